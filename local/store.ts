@@ -1,0 +1,56 @@
+/** A resource's properties in the shape of `@pulumi/aws`, with secrets in the clear and assets as `{ file }`. */
+export type Properties = Record<string, unknown>;
+
+/** Where the local cloud pretends to be. */
+export interface Place {
+  partition: string;
+  region: string;
+  account: string;
+}
+
+/** The origin in every URL that the local cloud hands out. It is fixed, so that a port never changes a stack. */
+export const LOCAL_ORIGIN = "http://127.0.0.1:7878";
+
+export interface StoredResource<State = Properties> {
+  /** The Pulumi type token, such as `aws:iam/role:Role`. */
+  type: string;
+  id: string;
+  /** The logical name in the program. */
+  name: string;
+  /** The inputs as they were received. */
+  inputs: Properties;
+  /** The inputs together with what AWS computes, such as ARNs. */
+  state: State;
+}
+
+/** Everything that exists in the local cloud. The control plane writes it and the data plane reads it. */
+export class Store {
+  /** Grows with every write, so that readers can cache what they derive. */
+  revision = 0;
+  private readonly byType = new Map<string, Map<string, StoredResource>>();
+
+  constructor(readonly place: Place) {}
+
+  get<State = Properties>(type: string, id: string): StoredResource<State> | undefined {
+    return this.byType.get(type)?.get(id) as StoredResource<State> | undefined;
+  }
+
+  ofType<State = Properties>(type: string): StoredResource<State>[] {
+    return [...(this.byType.get(type)?.values() ?? [])] as StoredResource<State>[];
+  }
+
+  all(): StoredResource[] {
+    return [...this.byType.keys()].flatMap((type) => this.ofType(type));
+  }
+
+  put(resource: StoredResource): void {
+    const resources = this.byType.get(resource.type) ?? new Map<string, StoredResource>();
+    this.byType.set(resource.type, resources.set(resource.id, resource));
+    this.revision++;
+  }
+
+  remove(type: string, id: string): void {
+    this.byType.get(type)?.delete(id);
+    this.revision++;
+  }
+}
