@@ -1,0 +1,44 @@
+import { Failure } from "./failure";
+import { parseInvocation } from "./local/arguments";
+import { isolatedEnvironment } from "./local/environment";
+import { localPaths } from "./local/paths";
+import { readProject } from "./local/project";
+import { blockedProviders, namingUnsimulated } from "./local/providers";
+import { runPulumi } from "./local/pulumi";
+import { MINIMUM_VERSION, pulumiProblem } from "./local/pulumi-version";
+import { ensureStack } from "./local/stack";
+
+/** Runs the Pulumi CLI on this folder's project, with a stack, a backend and a cloud that all live in that folder. */
+export async function local(args: string[]): Promise<void> {
+  const { command, rest, readsConfig, runsProviders } = parseInvocation(args);
+  const project = readProject(process.cwd());
+  const paths = localPaths(project.folder);
+  const env = isolatedEnvironment(process.env, paths);
+  const problem = pulumiProblem("pulumi", env);
+  if (problem) {
+    throw new Failure(`${problem}. Install ${MINIMUM_VERSION} or later: https://www.pulumi.com/docs/install/`);
+  }
+  ensureStack(project.name, paths, env);
+
+  const start = [command, ...(readsConfig ? ["--config-file", paths.config] : [])];
+  if (!runsProviders) {
+    process.exitCode = (await runPulumi([...start, ...rest], env)) ? 0 : 1;
+    return;
+  }
+
+  const { LocalCloud } = await import("../local/cloud.js");
+  const { faultsFromEnvironment } = await import("../local/faults.js");
+  const { serveProviders } = await import("../local/provider/index.js");
+  const cloud = await LocalCloud.open({ file: paths.cloud, faults: faultsFromEnvironment(process.env) });
+  const providers = await serveProviders(cloud);
+  try {
+    // The engine takes the first entry of a name, so a simulated provider wins over the project's own copy of it.
+    const PULUMI_DEBUG_PROVIDERS = [providers.debugProviders, ...blockedProviders(project)].join(",");
+    const succeeded = await namingUnsimulated((eventLog) =>
+      runPulumi([...start, "--event-log", eventLog, ...rest], { ...env, PULUMI_DEBUG_PROVIDERS }),
+    );
+    process.exitCode = succeeded ? 0 : 1;
+  } finally {
+    await providers.close();
+  }
+}

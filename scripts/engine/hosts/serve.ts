@@ -1,0 +1,63 @@
+import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import * as grpc from "@grpc/grpc-js";
+import { type ILanguageRuntimeServer, LanguageRuntimeService } from "@pulumi/pulumi/proto/language_grpc_pb";
+import { PluginInfo } from "@pulumi/pulumi/proto/plugin_pb";
+
+/** The engine passes its own address as a language host's last argument. */
+export const engineAddress: string = process.argv.at(-1) ?? "";
+
+/** Serves a language host on loopback and prints its port. The engine does without the calls that are left out. */
+export function serveLanguage(calls: Partial<ILanguageRuntimeServer>): void {
+  const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
+  server.addService(LanguageRuntimeService, { getPluginInfo: unary(() => new PluginInfo()), ...calls });
+  server.bindAsync("127.0.0.1:0", grpc.ServerCredentials.createInsecure(), (error, port) => {
+    if (error) throw error;
+    process.stdout.write(`${port}\n`);
+  });
+}
+
+export function unary<Request, Response>(
+  answer: (request: Request) => Response | Promise<Response>,
+): grpc.handleUnaryCall<Request, Response> {
+  return async (call, respond) => {
+    try {
+      respond(null, await answer(call.request));
+    } catch (error) {
+      respond(error as Error);
+    }
+  };
+}
+
+/** Ends the stream when `answer` is done, with its error if it throws. */
+export function streaming<Request, Response>(
+  answer: (call: grpc.ServerWritableStream<Request, Response>) => Promise<void>,
+): grpc.handleServerStreamingCall<Request, Response> {
+  return (call) =>
+    answer(call).then(
+      () => call.end(),
+      (error: unknown) => call.emit("error", error),
+    );
+}
+
+interface OutputMessage {
+  setStdout(bytes: Uint8Array): this;
+  setStderr(bytes: Uint8Array): this;
+}
+
+/** Streams a process's output to the engine, stops it when the engine hangs up, and gives its exit status. */
+export function relay<Request, Response extends OutputMessage>(
+  child: ChildProcess,
+  call: grpc.ServerWritableStream<Request, Response>,
+  Message: new () => Response,
+): Promise<number> {
+  child.stdout?.on("data", (bytes: Buffer) => call.write(new Message().setStdout(bytes)));
+  child.stderr?.on("data", (bytes: Buffer) => call.write(new Message().setStderr(bytes)));
+  call.on("cancelled", () => child.kill());
+  return exitStatus(child);
+}
+
+export async function exitStatus(child: ChildProcess): Promise<number> {
+  const [status] = (await once(child, "close")) as [number | null];
+  return status ?? 1;
+}
