@@ -1,0 +1,63 @@
+import { createHash } from "node:crypto";
+import { Sha256 } from "@aws-crypto/sha256-js";
+import { SignatureV4 } from "@smithy/signature-v4";
+import { isAllowed } from "../../iam";
+import type { HttpRequest } from "../http";
+import type { Credentials } from "./identities";
+import type { Authorizer, Refusal } from "./verdict";
+
+const SERVICE = "bedrock-agentcore";
+const MAX_CLOCK_SKEW_MS = 5 * 60_000;
+const AUTHORIZATION = /^AWS4-HMAC-SHA256 Credential=([^/]+)\/[^,]+, ?SignedHeaders=([^,]+), ?Signature=(\w+)$/;
+
+function invalid(reason: string): Refusal {
+  return { status: 401, message: "Authentication error - Invalid credentials", reason };
+}
+
+/** Lets in whoever signs with credentials of the local cloud. */
+export const authenticate: Authorizer = async ({ identities }, request, { arn }) => {
+  const { headers } = request;
+  const [, accessKeyId, signedHeaders = "", signature] = AUTHORIZATION.exec(headers.authorization ?? "") ?? [];
+  if (!accessKeyId) return invalid("The request is not signed with SigV4.");
+  const identity = identities.find(accessKeyId);
+  if (!identity || identity.credentials.sessionToken !== headers["x-amz-security-token"]) {
+    return invalid("The credentials were not issued by this local cloud.");
+  }
+  const date = new Date(String(headers["x-amz-date"]).replace(/^(....)(..)(..T..)(..)/, "$1-$2-$3:$4:"));
+  if (!(Math.abs(Date.now() - date.getTime()) <= MAX_CLOCK_SKEW_MS)) {
+    return invalid("X-Amz-Date is missing or more than five minutes off.");
+  }
+  const region = arn.split(":")[3] ?? "";
+  const expected = await signatureOf(request, signedHeaders.split(";"), identity.credentials, region, date);
+  if (signature !== expected) return invalid(`The signature is wrong. Sign for ${SERVICE} in ${region}.`);
+  return identity.roleArn ? { kind: "role", roleArn: identity.roleArn } : { kind: "developer" };
+};
+
+export const authorizeIam: Authorizer = async (plane, request, guarded) => {
+  const verdict = await authenticate(plane, request, guarded);
+  if (!("roleArn" in verdict) || isAllowed(plane.store, verdict.roleArn, guarded.action, guarded.arn)) return verdict;
+  return {
+    status: 403,
+    message: "Authorization error - Insufficient permissions",
+    reason: `${verdict.roleArn} is not allowed ${guarded.action} on ${guarded.arn}.`,
+  };
+};
+
+async function signatureOf(
+  { method, url, headers, body }: HttpRequest,
+  signedNames: string[],
+  credentials: Credentials,
+  region: string,
+  signingDate: Date,
+): Promise<string | undefined> {
+  const signed = Object.fromEntries(["host", ...signedNames].map((name) => [name, String(headers[name])]));
+  // The signer takes this header's word for the body's hash.
+  if (signed["x-amz-content-sha256"]) signed["x-amz-content-sha256"] = createHash("sha256").update(body).digest("hex");
+  const query = Object.fromEntries([...url.searchParams.keys()].map((name) => [name, url.searchParams.getAll(name)]));
+  const signer = new SignatureV4({ service: SERVICE, region, credentials, sha256: Sha256, applyChecksum: false });
+  const result = await signer.sign(
+    { method, protocol: url.protocol, hostname: url.hostname, path: url.pathname, query, headers: signed, body },
+    { signingDate, signableHeaders: new Set(signedNames) },
+  );
+  return AUTHORIZATION.exec(result.headers.authorization ?? "")?.[3];
+}

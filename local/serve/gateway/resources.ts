@@ -1,0 +1,42 @@
+import type { Store, StoredResource } from "../../store";
+import type { AuthorizerConfiguration } from "../auth/verdict";
+
+export type Gateway = StoredResource<{
+  gatewayArn: string;
+  name: string;
+  roleArn: string;
+  authorizerType: string;
+  authorizerConfiguration?: AuthorizerConfiguration;
+  exceptionLevel?: string;
+  protocolConfiguration?: { mcp?: { instructions?: string; searchType?: string; supportedVersions?: string[] } };
+}>;
+
+export interface Target {
+  name: string;
+  targetId: string;
+  /** One entry, whose key is the target's kind. */
+  targetConfiguration: { mcp?: Record<string, unknown> };
+}
+
+const GATEWAY = "aws:bedrock/agentcoreGateway:AgentcoreGateway";
+
+export function keyOf({ name }: Gateway): string {
+  return name.slice(name.lastIndexOf(".") + 1);
+}
+
+export function allGateways(store: Store): Gateway[] {
+  return store.ofType(GATEWAY);
+}
+
+/** The gateways that a URL's segment can mean. Several components may use one key. */
+export function gatewaysCalled(store: Store, segment: string): Gateway[] {
+  const byId: Gateway | undefined = store.get(GATEWAY, segment);
+  if (byId) return [byId];
+  return allGateways(store).filter((gateway) => gateway.name === segment || keyOf(gateway) === segment);
+}
+
+export function targetsOf(store: Store, gateway: Gateway): Target[] {
+  return store
+    .where<Target>("aws:bedrock/agentcoreGatewayTarget:AgentcoreGatewayTarget", "gatewayIdentifier", gateway.id)
+    .map(({ state }) => state);
+}

@@ -1,0 +1,15 @@
+import type { Reply } from "../http";
+import type { Exchange } from "./exchange";
+import { answerMethod } from "./methods";
+import { checkVersion } from "./versions";
+
+/** A step that may answer by itself, hand on a changed exchange, or change the reply that comes back. */
+export type Stage = (exchange: Exchange, next: (exchange: Exchange) => Promise<Reply>) => Promise<Reply>;
+
+/** Outermost first. */
+const STAGES: Stage[] = [checkVersion];
+
+export function runStages(exchange: Exchange, index = 0): Promise<Reply> {
+  const stage = STAGES[index];
+  return stage ? stage(exchange, (changed) => runStages(changed, index + 1)) : answerMethod(exchange);
+}

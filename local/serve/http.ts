@@ -1,0 +1,60 @@
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
+import type { Plane } from "./plane";
+
+/** The most that a gateway or a Lambda function takes or returns. */
+export const MAX_PAYLOAD_BYTES: number = 6 * 1024 * 1024;
+
+export interface HttpRequest {
+  method: string;
+  url: URL;
+  headers: IncomingHttpHeaders;
+  body: Buffer;
+}
+
+export interface Reply {
+  status: number;
+  headers?: Record<string, string>;
+  /** Sent as JSON. */
+  body?: unknown;
+}
+
+export interface Route {
+  path: RegExp;
+  /** `parts` are the groups of `path`. */
+  answer(plane: Plane, request: HttpRequest, ...parts: string[]): Reply | Promise<Reply>;
+}
+
+const LOOPBACK = /^(https?:\/\/)?(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+/** Any web page can send requests to loopback, directly or by rebinding its own name; these headers give it away. */
+export function isFromThisMachine({ host = "", origin }: IncomingHttpHeaders): boolean {
+  return LOOPBACK.test(host) && (origin === undefined || LOOPBACK.test(origin));
+}
+
+/** Resolves to nothing as soon as the body is too large. The rest is drained, so that the client can read the reply. */
+export function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > MAX_PAYLOAD_BYTES) resolve(undefined);
+      else chunks.push(chunk);
+    });
+    request.on("end", () => resolve(Buffer.concat(chunks))).on("error", reject);
+  });
+}
+
+export function send(response: ServerResponse, { status, headers, body }: Reply): void {
+  const text = body === undefined ? "" : JSON.stringify(body);
+  response.writeHead(status, {
+    ...(text && { "content-type": "application/json" }),
+    "content-length": Buffer.byteLength(text),
+    ...headers,
+  });
+  response.end(text);
+}
+
+export function problem(status: number, message: string): Reply {
+  return { status, body: { message } };
+}

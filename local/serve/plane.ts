@@ -1,0 +1,16 @@
+import type { Store } from "../store";
+import type { Identities } from "./auth/identities";
+import type { Emit } from "./events";
+import type { Functions } from "./lambda/functions";
+import type { Sandbox } from "./processes/sandbox";
+
+/** What a request can reach. The store is the one that was current when the request arrived. */
+export interface Plane {
+  store: Store;
+  origin: string;
+  enforcesAuth: boolean;
+  emit: Emit;
+  identities: Identities;
+  sandbox: Sandbox;
+  functions: Functions;
+}
