@@ -7,8 +7,6 @@ const ELF = 0x7f454c46;
 const ELF_MACHINES: Record<number, Binary> = { 62: "Linux x86_64", 183: "Linux arm64" };
 const MACH_O = [0xcffaedfe, 0xcafebabe];
 
-export const NATIVE_MODULE: RegExp = /\.(node|so(\.\d+)*)$/;
-
 export function identifyBinary(bytes: Buffer): Binary | undefined {
   if (bytes.length < 20) return undefined;
   const magic = bytes.readUInt32BE(0);

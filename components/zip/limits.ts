@@ -1,9 +1,10 @@
 import type { SourceCode } from "../../tree/source-code";
-import { NATIVE_MODULE, targetOf } from "./binaries";
+import { targetOf } from "./binaries";
 import type { Layer } from "./contents";
 import { PackagingError } from "./packaging-error";
 import type { Job } from "./round";
 
+const NATIVE_MODULE = /\.(node|so(\.\d+)*)$/;
 const MB = 1024 * 1024;
 const UNZIPPED_MB = { function: 250, agent: 750 };
 const ZIPPED_MB = 250;

@@ -35,9 +35,15 @@ export function projectFiles(job: Job, unwanted?: RegExp): Layer {
 
 /** Those of the named files that `files` lacks: code needs them, whatever the defaults say. */
 export function neededFiles(job: Job, files: Layer, names: readonly string[]): Layer {
-  const { root } = job.source;
+  const { root, entry } = job.source;
   const missing = names.filter((name) => !files.has(name));
-  for (const name of missing) refuseSecret(root, join(root, name));
+  for (const name of missing) {
+    refuseSecret(root, join(root, name));
+    if (name === entry || patternsOf(job).decide(name) !== false) continue;
+    throw new PackagingError(
+      `${join(root, entry)} imports ${name}, which the package patterns leave out. End them with "${name}".`,
+    );
+  }
   return new Map(missing.map((name) => [name, contentOf(job, join(root, name))]));
 }
 
@@ -49,7 +55,7 @@ export function refuseSecret(root: string, path: string): void {
   );
 }
 
-export function patternsOf({ source, round }: Job): Patterns {
+function patternsOf({ source, round }: Job): Patterns {
   return round.once(["patterns", source.patterns], () => new Patterns(source.patterns));
 }
 
