@@ -4,14 +4,17 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { SignatureV4 } from "@smithy/signature-v4";
 
 /** A `fetch` that signs for AgentCore with SigV4. */
-export function signingFetch(credentials, region = "us-east-1") {
+export function signingFetch(credentials, region = "us-east-1", { signingDate, send = fetch } = {}) {
   const signer = new SignatureV4({ service: "bedrock-agentcore", region, credentials, sha256: Sha256 });
   return async (url, init = {}) => {
     const { protocol, host, hostname, pathname: path } = new URL(url);
     const { method = "GET", body } = init;
     const unsigned = { ...Object.fromEntries(new Headers(init.headers)), host };
-    const { headers } = await signer.sign({ method, protocol, hostname, path, headers: unsigned, body });
-    return fetch(url, { ...init, headers });
+    const { headers } = await signer.sign(
+      { method, protocol, hostname, path, headers: unsigned, body },
+      { signingDate },
+    );
+    return send(url, { ...init, headers });
   };
 }
 
