@@ -19,8 +19,18 @@ export interface StoredResource<State = Properties> {
   name: string;
   /** The inputs as they were received. */
   inputs: Properties;
+  /** The inputs that were, or held, a secret. */
+  secretInputs?: string[];
   /** The inputs together with what AWS computes, such as ARNs. */
   state: State;
+}
+
+/** The resources of one type by the value of one property, then by id. */
+type Index = Map<unknown, Map<string, StoredResource>>;
+
+function addTo(index: Index, property: string, resource: StoredResource): void {
+  const value = resource.state[property];
+  index.set(value, (index.get(value) ?? new Map<string, StoredResource>()).set(resource.id, resource));
 }
 
 /** Everything that exists in the local cloud. The control plane writes it and the data plane reads it. */
@@ -28,6 +38,7 @@ export class Store {
   /** Grows with every write, so that readers can cache what they derive. */
   revision = 0;
   private readonly byType = new Map<string, Map<string, StoredResource>>();
+  private readonly indexes = new Map<string, Map<string, Index>>();
 
   constructor(readonly place: Place) {}
 
@@ -39,18 +50,42 @@ export class Store {
     return [...(this.byType.get(type)?.values() ?? [])] as StoredResource<State>[];
   }
 
+  /** The resources of a type whose state has this value. Only the first call for a property scans. */
+  where<State = Properties>(type: string, property: string, value: string): StoredResource<State>[] {
+    return [...(this.indexOf(type, property).get(value)?.values() ?? [])] as StoredResource<State>[];
+  }
+
   all(): StoredResource[] {
     return [...this.byType.keys()].flatMap((type) => this.ofType(type));
   }
 
   put(resource: StoredResource): void {
+    this.unindex(resource.type, resource.id);
     const resources = this.byType.get(resource.type) ?? new Map<string, StoredResource>();
     this.byType.set(resource.type, resources.set(resource.id, resource));
+    this.indexes.get(resource.type)?.forEach((index, property) => addTo(index, property, resource));
     this.revision++;
   }
 
   remove(type: string, id: string): void {
+    this.unindex(type, id);
     this.byType.get(type)?.delete(id);
     this.revision++;
+  }
+
+  private indexOf(type: string, property: string): Index {
+    const indexes = this.indexes.get(type) ?? new Map<string, Index>();
+    let index = indexes.get(property);
+    if (!index) {
+      index = new Map();
+      for (const resource of this.ofType(type)) addTo(index, property, resource);
+      this.indexes.set(type, indexes.set(property, index));
+    }
+    return index;
+  }
+
+  private unindex(type: string, id: string): void {
+    const resource = this.get(type, id);
+    if (resource) this.indexes.get(type)?.forEach((index, property) => index.get(resource.state[property])?.delete(id));
   }
 }
