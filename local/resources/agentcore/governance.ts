@@ -1,0 +1,84 @@
+import { isDeepStrictEqual } from "node:util";
+import { KEY_ARN } from "../arns";
+import { refuse } from "../errors";
+import { between, has, matches, oneOf, size } from "../fields";
+import { parentOf, siblingsOf } from "../references";
+import { type Rules, rules } from "../rules";
+import { TYPES } from "../types";
+import { agentcoreArn, idOf, NAME, TAGS } from "./common";
+
+const MAX_RATE_LIMITS = 50;
+const DIMENSION = /^(targetName|toolName|qualifiedModelId|\$\.context\.(iam\.(principal|sourceIdentity)|jwt\..+))$/;
+
+const policyEngine = rules<{ name: string }>({
+  type: TYPES.policyEngine,
+  naming: { property: "name", conflict: "ConflictException" },
+  fields: { name: NAME, encryptionKeyArn: KEY_ARN, ...TAGS },
+  createOnly: ["encryptionKeyArn"],
+  identify({ name }, { place, entropy }) {
+    const id = idOf(name, entropy);
+    return { id, policyEngineId: id, policyEngineArn: agentcoreArn(place, `policy-engine/${id}`) };
+  },
+  dependents: () => [
+    {
+      type: TYPES.cedarPolicy,
+      property: "policyEngineId",
+      refusal: "ConflictException: The policy engine still has policies. Delete them first.",
+    },
+  ],
+});
+
+const cedarPolicy = rules<{ name: string; policyEngineId: string }>({
+  type: TYPES.cedarPolicy,
+  naming: { property: "name", within: "policyEngineId", conflict: "ConflictException" },
+  required: ["definition", "policyEngineId"],
+  fields: {
+    name: NAME,
+    definition: has("cedar"),
+    "definition.cedar": has("statement"),
+    validationMode: oneOf("FAIL_ON_ANY_FINDINGS", "IGNORE_ALL_FINDINGS"),
+  },
+  createOnly: ["policyEngineId"],
+  identify({ name, policyEngineId }, { place, entropy }) {
+    const id = idOf(name, entropy);
+    return { id, policyId: id, policyArn: agentcoreArn(place, `policy-engine/${policyEngineId}/policy/${id}`) };
+  },
+  verify({ policyEngineId }, context) {
+    parentOf(context, TYPES.policyEngine, policyEngineId);
+  },
+});
+
+const rateLimit = rules<{ gatewayIdentifier: string; rateLimitId?: string; dimensionKeys: string[] }>({
+  type: TYPES.rateLimit,
+  required: ["gatewayIdentifier", "dimensionKeys", "entries"],
+  fields: {
+    dimensionKeys: size(1, 10),
+    "dimensionKeys.*": matches(DIMENSION),
+    entries: size(1, 1000),
+    "entries.*": has("dimensions"),
+    ...Object.fromEntries(
+      ["requests", "tokens", "connections"].flatMap((measure) => [
+        [`entries.*.${measure}.*.rate`, between(0, 10_000_000)],
+        [`entries.*.${measure}.*.period`, oneOf("second", "minute")],
+      ]),
+    ),
+  },
+  createOnly: ["gatewayIdentifier", "dimensionKeys", "rateLimitId"],
+  identify(state, { entropy }) {
+    const rateLimitId = state.rateLimitId ?? entropy.slice(0, 10);
+    return { id: `${state.gatewayIdentifier}|${rateLimitId}`, rateLimitId, status: "ACTIVE" };
+  },
+  verify(state, context, previous) {
+    parentOf(context, TYPES.gateway, state.gatewayIdentifier);
+    const others = siblingsOf(context, TYPES.rateLimit, state, "gatewayIdentifier");
+    const idIsTaken = !previous && context.store.get(TYPES.rateLimit, state.id);
+    if (idIsTaken || others.some(({ dimensionKeys }) => isDeepStrictEqual(dimensionKeys, state.dimensionKeys))) {
+      refuse("ConflictException", "The gateway already has a rate limit with this id or these dimension keys.");
+    }
+    if (others.length >= MAX_RATE_LIMITS) {
+      refuse("ServiceQuotaExceededException", `A gateway can have at most ${MAX_RATE_LIMITS} rate limits.`);
+    }
+  },
+});
+
+export const GOVERNANCE_RULES: Rules[] = [policyEngine, cedarPolicy, rateLimit];

@@ -1,0 +1,140 @@
+import type { Properties } from "../../store";
+import { isObject } from "../../values/wire";
+import { s3Arn } from "../arns";
+import { invalid } from "../errors";
+import { requirePermission } from "../references";
+import type { Context } from "../rules";
+import { contentOf, objectToRead } from "../s3";
+
+/** A document that a target takes inline or from S3. */
+export interface Payload {
+  inlinePayload?: { payload: string };
+  s3?: { uri?: string };
+}
+
+/** A schema node as the provider takes it: properties are a list, and the deepest levels are JSON text. */
+interface ProviderNode {
+  name?: string;
+  required?: boolean;
+  properties?: ProviderNode[];
+  items?: ProviderNode;
+  propertiesJson?: string;
+  itemsJson?: string;
+}
+
+export interface ToolSchema extends Payload {
+  inlinePayloads?: { inputSchema?: ProviderNode; outputSchema?: ProviderNode }[];
+}
+
+const MEGABYTE = 1024 * 1024;
+const KEYWORDS = ["type", "description", "properties", "required", "items"];
+const SCHEMA_TYPES = ["string", "number", "integer", "boolean", "object", "array"];
+const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+
+function parseJson(text: string, what: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return invalid(`${what} is not valid JSON.`);
+  }
+}
+
+function verifySize(text: string, megabytes: number, where: string): void {
+  if (Buffer.byteLength(text) > megabytes * MEGABYTE) invalid(`A schema ${where} can be at most ${megabytes} MB.`);
+}
+
+/** The payload's text, or nothing if it is in a bucket outside the local cloud. */
+function textOf({ inlinePayload, s3 }: Payload, roleArn: string, context: Context): string | undefined {
+  if (inlinePayload) {
+    verifySize(inlinePayload.payload, 1, "given inline");
+    return inlinePayload.payload;
+  }
+  const [, bucket, key] = /^s3:\/\/([^/]+)\/(.+)$/.exec(s3?.uri ?? "") ?? [];
+  if (!bucket || !key) invalid("A schema's S3 URI must have the form s3://bucket/key.");
+  requirePermission(context, roleArn, ["s3:GetObject"], s3Arn(context.place, `${bucket}/${key}`));
+  const object = objectToRead(context, bucket, key);
+  const text = object && contentOf(object).toString();
+  if (text) verifySize(text, 10, "in S3");
+  return text;
+}
+
+/** What the provider sends for a node. It has typed properties two levels deep, and typed items three. */
+function toJsonSchema(node: ProviderNode, path: string, depth = 0): Properties {
+  const { properties, items, propertiesJson, itemsJson, ...rest } = node;
+  const schema: Properties = rest;
+  delete schema.name;
+  delete schema.required;
+  if (depth > 2 && (properties || items)) invalid(`${path} is too deep for typed properties or items.`);
+  if (propertiesJson) Object.assign(schema, parseJson(propertiesJson, `${path}.propertiesJson`));
+  if (itemsJson) schema.items = parseJson(itemsJson, `${path}.itemsJson`);
+  if (items) schema.items = toJsonSchema(items, `${path}.items`, depth + 1);
+  if (properties) {
+    schema.properties = Object.fromEntries(
+      properties.map((property) => [property.name, toJsonSchema(property, `${path}.${property.name}`, depth + 1)]),
+    );
+  }
+  return schema;
+}
+
+function verifyNode(node: unknown, path: string): void {
+  if (!isObject(node)) invalid(`${path} must be a schema object.`);
+  const unknown = Object.keys(node).find((keyword) => !KEYWORDS.includes(keyword));
+  if (unknown) invalid(`${path} has the keyword "${unknown}". A tool schema takes only ${KEYWORDS.join(", ")}.`);
+  if (!SCHEMA_TYPES.includes(node.type as string)) invalid(`${path}.type must be one of ${SCHEMA_TYPES.join(", ")}.`);
+  if (node.items !== undefined) verifyNode(node.items, `${path}.items`);
+  for (const [name, property] of Object.entries(node.properties ?? {})) verifyNode(property, `${path}.${name}`);
+}
+
+function verifyTools(tools: unknown): void {
+  if (!Array.isArray(tools) || !tools.every(isObject)) invalid("A tool schema must be a list of tools.");
+  if (tools.length < 1 || tools.length > 1000) invalid("A target must have 1 to 1000 tools.");
+  const names = new Set<string>();
+  for (const { name, description, inputSchema, outputSchema } of tools) {
+    if (typeof name !== "string" || !name || name.length > 256) invalid("A tool needs a name of 1 to 256 characters.");
+    if (names.has(name)) invalid(`Duplicate tool name: ${name}`);
+    names.add(name);
+    if (typeof description !== "string") invalid(`The tool ${name} needs a description.`);
+    verifyNode(inputSchema, `${name}.inputSchema`);
+    if (outputSchema) verifyNode(outputSchema, `${name}.outputSchema`);
+  }
+}
+
+export function verifyToolSchema(schema: ToolSchema, roleArn: string, context: Context): void {
+  if (!schema.inlinePayloads) {
+    const text = textOf(schema, roleArn, context);
+    if (text !== undefined) verifyTools(parseJson(text, "The tool schema"));
+    return;
+  }
+  const tools = schema.inlinePayloads.map(({ inputSchema, outputSchema, ...tool }) => ({
+    ...tool,
+    inputSchema: inputSchema && toJsonSchema(inputSchema, "inputSchema"),
+    outputSchema: outputSchema && toJsonSchema(outputSchema, "outputSchema"),
+  }));
+  verifySize(JSON.stringify(tools), 1, "given inline");
+  verifyTools(tools);
+}
+
+export function verifyOpenApi(payload: Payload, roleArn: string, context: Context): void {
+  const text = textOf(payload, roleArn, context);
+  // AWS also reads YAML, which is taken here without a check.
+  if (!text?.trimStart().startsWith("{")) return;
+  const { openapi, servers, paths } = parseJson(text, "The OpenAPI schema") as Properties;
+  if (!/^3\.[01]\./.test(String(openapi))) invalid("The schema must be OpenAPI 3.0 or 3.1.");
+  if (!Array.isArray(servers) || !/^https?:\/\/|^\{/.test(servers[0]?.url)) {
+    invalid("The OpenAPI schema needs a server with an absolute URL.");
+  }
+  const operations = Object.values(paths ?? {}).flatMap((item) => METHODS.flatMap((method) => item?.[method] ?? []));
+  const ids = operations.flatMap(({ operationId }) => operationId ?? []);
+  if (ids.length < 1 || ids.length > 1000) invalid("The schema must have 1 to 1000 operations with an operationId.");
+  if (new Set(ids).size < ids.length) invalid("Every operationId in the OpenAPI schema must be unique.");
+}
+
+export function verifySmithy(payload: Payload, roleArn: string, context: Context): void {
+  const text = textOf(payload, roleArn, context);
+  if (text === undefined) return;
+  const model = parseJson(text, "The Smithy model, which must be a JSON AST,");
+  const shapes = Object.values((isObject(model) && model.shapes) || {});
+  if (!shapes.some((shape) => shape?.type === "service" && shape.traits?.["aws.protocols#restJson1"])) {
+    invalid("The Smithy model needs a service with the aws.protocols#restJson1 protocol.");
+  }
+}
