@@ -20,7 +20,10 @@ export type Layer = ReadonlyMap<string, Content>;
 /** File systems round their times, so a file this young can change again and keep its stamp. */
 const SETTLING_MS = 2000;
 
-const settled = new Map<string, { stamp: string; content: Content }>();
+/** Up to this size, it is quicker to compare a young file than to compress it again. */
+const COMPARED_BYTES = 1_000_000;
+
+const seen = new Map<string, { stamp: string; content: Content; settled: boolean }>();
 const digests = new WeakMap<Layer, string>();
 
 export function sha256(data: string | Uint8Array): string {
@@ -31,10 +34,14 @@ export function sha256(data: string | Uint8Array): string {
 export function fileContent(path: string): Content {
   const { ino, size, mode, mtimeMs, ctimeMs } = statSync(path);
   const stamp = [ino, size, mode, mtimeMs, ctimeMs].join();
-  const known = settled.get(path);
-  if (known?.stamp === stamp) return known.content;
-  const content = { ...lazyContent(size, () => readFileSync(path)), path, executable: (mode & 0o100) !== 0 };
-  if (Date.now() - ctimeMs > SETTLING_MS) settled.set(path, { stamp, content });
+  const known = seen.get(path);
+  if (known?.stamp === stamp && known.settled) return known.content;
+  const settled = Date.now() - ctimeMs > SETTLING_MS;
+  const fresh = { ...lazyContent(size, () => readFileSync(path)), path, executable: (mode & 0o100) !== 0 };
+  const isSame =
+    known?.stamp === stamp && size <= COMPARED_BYTES && known.content.inspect().sha256 === fresh.inspect().sha256;
+  const content = isSame ? known.content : fresh;
+  seen.set(path, { stamp, content, settled });
   return content;
 }
 

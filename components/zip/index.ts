@@ -53,10 +53,10 @@ function zipLayers(job: Job, layers: Layer[], outputFolder: string): Promise<Bui
     if (known && renew(known)) return known;
     const files = layers.reduce((count, layer) => count + layer.size, 0);
     if (files > FILES_WORTH_MENTIONING) progress(`Zipping ${files} files`);
-    const bytes = await archive(layers);
+    const { bytes, asInspected } = await archive(layers);
     checkZippedSize(source, layers, bytes.length);
     const zip = storeZip(outputFolder, bytes);
-    built.set(key, zip);
+    if (asInspected) built.set(key, zip);
     return zip;
   });
 }

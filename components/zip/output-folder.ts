@@ -11,8 +11,8 @@ export interface BuiltZip {
   bytes: number;
 }
 
-/** Longer than any deployment, so a zip that another run is about to upload stays. */
-const KEEP_MS = 24 * 60 * 60 * 1000;
+const HOUR_MS = 60 * 60 * 1000;
+const CROWDED_BYTES = 500 * 1024 * 1024;
 
 export function storeZip(outputFolder: string, bytes: Buffer): BuiltZip {
   const hash = sha256(bytes);
@@ -35,14 +35,19 @@ export function prepareOutputFolder(outputFolder: string): void {
   mkdirSync(join(outputFolder, "zips"), { recursive: true });
   const ignoreFile = join(outputFolder, ".gitignore");
   if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n");
-  removeUnused(join(outputFolder, "zips"), KEEP_MS);
+  // Even the shorter time outlasts a deployment, so a zip that another run is about to upload stays.
+  const zips = join(outputFolder, "zips");
+  if (removeUnused(zips, 24 * HOUR_MS) > CROWDED_BYTES) removeUnused(zips, 2 * HOUR_MS);
 }
 
-/** Removes the entries of a folder that nothing has touched for this long. */
-export function removeUnused(folder: string, milliseconds: number): void {
+/** Removes the entries of a folder that nothing has touched for this long, and gives the size of the files left. */
+export function removeUnused(folder: string, milliseconds: number): number {
+  let left = 0;
   for (const name of readdirSync(folder)) {
     const path = join(folder, name);
     const stats = statSync(path, { throwIfNoEntry: false });
     if (stats && Date.now() - stats.mtimeMs > milliseconds) rmSync(path, { recursive: true, force: true });
+    else left += stats?.size ?? 0;
   }
+  return left;
 }

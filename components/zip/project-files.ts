@@ -79,7 +79,9 @@ function survey(root: string, opens: (folder: Candidate) => boolean): { files: C
   const files = walk(root, (found) => {
     const { base, path, isFolder } = found;
     const parent = seen.get(posix.dirname(found.name));
-    const naming = isCredential(base) || base === "node_modules" ? base : (parent?.naming ?? "");
+    // `node_modules/**` would bring Pulumi and the development tools, so a pattern must name the package.
+    const inherited = parent?.base === "node_modules" ? `node_modules/${base}` : (parent?.naming ?? "");
+    const naming = isCredential(base) || base === "node_modules" ? base : inherited;
     const isOut = naming || isLitter(base) || (!isFolder && isBuildInput(base)) || programs.some((has) => has(path));
     const candidate = { ...found, naming, byDefault: parent?.byDefault !== false && !isOut };
     seen.set(found.name, candidate);

@@ -23,9 +23,13 @@ describe("what a zip holds", () => {
 
   it("lets no pattern add a secret, and only its name a credential file", async () => {
     const root = folderWith({ ...SECRETS, ...empty("main.py", "ai.yml", "node_modules/a/index.js") });
-    const patterns = ["**", ".env", "py/**", ".git/**", "Pulumi.dev.yaml"];
+    const patterns = ["**", ".env", "py/**", ".git/**", "Pulumi.dev.yaml", "node_modules/**"];
     assert.deepEqual(namesIn(await zip(root, "main.py", { patterns })), ["ai.yml", "main.py"]);
-    assert.deepEqual(namesIn(await zip(root, "main.py", { patterns: [".npmrc"] })), [".npmrc", "main.py"]);
+    assert.deepEqual(namesIn(await zip(root, "main.py", { patterns: [".npmrc", "node_modules/a"] })), [
+      ".npmrc",
+      "main.py",
+      "node_modules/a/index.js",
+    ]);
   });
 
   it("applies patterns in order", async () => {
@@ -120,6 +124,15 @@ describe("what a zip holds", () => {
     const { sha256 } = await zip(root, "main.py");
     assert.deepEqual(fs.readdirSync(zips), [`${sha256}.zip`, "recent.zip"]);
     assert.equal(fs.readFileSync(path.join(root, ".agentcore/.gitignore"), "utf8"), "*\n");
+  });
+
+  it("refuses Python dependencies that it cannot follow", async () => {
+    const refused = (files, message) => refuses(zip(folderWith({ "main.py": "", ...files }), "main.py"), message);
+    await refused({ Pipfile: `[packages]\nsix = "*"` }, /pipenv requirements/);
+    await refused({ "requirements.txt": "-r base.txt" }, /base\.txt, which does not exist/);
+    await refused({ "pyproject.toml": "\n[project" }, /pyproject\.toml:2 cannot be read/);
+    const pinned = `[project]\ndependencies = ["Our_Lib"]\n[tool.uv.sources]\nour-lib = { index = "private" }`;
+    await refused({ "pyproject.toml": pinned }, /takes Our_Lib from a source.*uv export/);
   });
 
   it("refuses an oversized zip and names its largest part", async () => {

@@ -58,7 +58,7 @@ describe("Node zips", () => {
         ...installed("addon", { ...exporting(2), "arm.node": elf("arm64"), "intel.node": elf("x86_64") }),
         "h.ts": `import plain from "plain"; import addon from "addon"; export const handler = () => [plain, addon];`,
       });
-      const built = await zip(root, "h.ts", { host: "agent" });
+      const built = await zip(root, "h.ts", { host: "agent", patterns: ["!node_modules/**"] });
       assert.deepEqual(call(built), ["A", 2]);
       assert.deepEqual(packagesIn(built), ["addon", "reader"]);
       assert.deepEqual(
@@ -106,9 +106,10 @@ describe("Node zips", () => {
     it("carry what they import from outside their folder", async () => {
       const outer = folderWith({
         "app/h.js": `exports.handler = () => require("../shared");`,
+        "app/m.mjs": `import value from "../shared.js"; export const handler = () => value;`,
         "shared.js": "module.exports = 4",
       });
-      assert.equal(call(await zip(path.join(outer, "app"), "h.js")), 4);
+      for (const entry of ["h.js", "m.mjs"]) assert.equal(call(await zip(path.join(outer, "app"), entry)), 4);
     });
 
     it("start an agent's .mjs or .cjs entry as the main module", async () => {

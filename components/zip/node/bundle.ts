@@ -31,12 +31,13 @@ export async function bundle(job: Job, own: Compiled, dependencies: Dependencies
   const ownFiles = new Set(own.files.map(pathOf));
   for (const path of ownFiles) refuseSecret(source.root, path);
   const located = new Set([...ownFiles].filter(usesLocation));
-  const isFinal = own.format === "cjs" && located.size === 0 && own.externals.every(isBuiltin);
+  const isModule = own.format === "esm" || source.deployedEntry.endsWith(".mjs");
+  const isFinal = !isModule && located.size === 0 && own.externals.every(isBuiltin);
   if (isFinal && loaded.length === 0) return { code: tidy(source, own, dependencies), format: "cjs", kept: [] };
 
   const attempt = (kept: Package[]): Promise<Compiled> =>
     compile(source, {
-      format: own.format === "esm" || kept.some(isModuleOnly) ? "esm" : "cjs",
+      format: isModule || (source.deployedEntry.endsWith(".js") && kept.some(isModuleOnly)) ? "esm" : "cjs",
       external: [
         ...kept.map(({ name }) => name),
         ...own.externals.filter((path) => isProvided(job, packageName(path))),
@@ -138,7 +139,7 @@ function tidy(source: SourceCode, compiled: Compiled, dependencies: Dependencies
   // esbuild names each file in a comment, and in the key of a wrapper.
   const body = code
     .replace(/^(#!.*\n)?("use strict";\n)?/, "")
-    .replace(/^( +)"use strict";\n/gm, "")
+    .replace(/(?<=^ {2}(?:async )?".+"\(.*\) \{\n) {4}"use strict";\n/gm, "")
     .replace(/(?<=^\/\/ ).+$|(?<=^ {2}(?:async )?").+(?="\()/gm, (file) => {
       if (!files.has(file)) return file;
       const path = resolve(source.root, file);

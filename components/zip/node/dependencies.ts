@@ -94,17 +94,19 @@ function unusable(job: Job, faults: string[], undeclared: Wanted | undefined): P
 }
 
 /** A node_modules for these packages. Its layout follows from their dependencies, whichever manager installed them. */
-export function nodeModules(job: Job, roots: Package[]): Layer {
+export function nodeModules(job: Job, roots: Package[], forBundle = false): Layer {
   const { source, round } = job;
   const key = [roots.map(({ name, folder }) => [name, folder]), source.patterns, source.host, source.architecture];
-  return round.once(["node_modules", ...key], () => {
+  return round.once(["node_modules", forBundle, ...key], () => {
     const layer = new Map<string, Content>();
     const patterns = new Patterns(source.patterns.filter((pattern) => /^!?(\.\/|\*\*\/)?node_modules/.test(pattern)));
     for (const [place, item] of layOut(roots)) {
       checkEngine(job, item.manifest, `The dependency ${item.name} of ${source.root}`, "Use a version that allows it.");
+      // Those who bundle often exclude all packages, not knowing that some cannot be bundled.
+      const ignoresPatterns = forBundle && patterns.decide(`${place}/package.json`) === false;
       for (const [file, path] of filesOf(job, item)) {
         const name = `${place}/${file}`;
-        if (patterns.decide(name) === false) continue;
+        if (!ignoresPatterns && patterns.decide(name) === false) continue;
         const content = contentOf(job, path);
         // Some packages come with a build for every platform.
         const binary = file.endsWith(".node") && content.inspect().binary;

@@ -43,14 +43,14 @@ async function bundled(job: Job, own: Compiled): Promise<Layer[]> {
     [source.deployedEntry, textContent(code)],
     [scope, textContent(JSON.stringify({ ...original, type: format === "esm" ? "module" : "commonjs" }))],
   ]);
-  return [files, nodeModules(job, kept), generated];
+  return [files, nodeModules(job, kept, true), generated];
 }
 
 async function asWritten(job: Job, own: Compiled): Promise<Layer[]> {
-  const { source, round } = job;
+  const { round } = job;
   const { production, manifest, shared } = projectOf(job);
   const files = projectFiles(job);
-  const needed = neededFiles(job, files, own.files);
+  const needed = neededFiles(job, files, [job.source.entry, ...own.files]);
   const imported = importedPackages(job, own);
   const { loadsByName, quoted } = survey(job, own.files);
 

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parse } from "smol-toml";
+import { parseFile } from "../contents";
 import { contains, findProjectFile, upwards } from "../exclusions";
 import { PackagingError } from "../packaging-error";
 import type { Job } from "../round";
@@ -27,7 +29,14 @@ function requirementsIn(folder: string): { isDeclared: boolean; requirements?: R
     const requirements = file === project ? readPyproject(file) : readList(file);
     if (requirements.packages.length + requirements.locals.length > 0) return { isDeclared: true, requirements };
   }
+  if (!files.includes(list)) refusePipfile(join(folder, "Pipfile"));
   return { isDeclared: files.includes(list) };
+}
+
+function refusePipfile(file: string): void {
+  const { packages = {} } = existsSync(file) ? parseFile<{ packages?: object }>(file, parse) : {};
+  if (Object.keys(packages).every(isPulumi)) return;
+  throw new PackagingError(`${file} cannot be installed from. Run "pipenv requirements > requirements.txt" beside it.`);
 }
 
 /** Flattens a requirements file and those that it includes, so that the result stands alone. */
