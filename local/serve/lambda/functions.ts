@@ -63,8 +63,8 @@ export class Functions {
 }
 
 function codeOf(store: Store, { name, state }: LambdaFunction): Buffer {
-  if (state.s3Bucket) return readObject(store, `s3://${state.s3Bucket}/${state.s3Key}`);
   if (state.code?.file) return fs.readFileSync(state.code.file);
+  if (state.s3Bucket) return readObject(store, `s3://${state.s3Bucket}/${state.s3Key}`);
   throw new NotSimulated(`The local cloud cannot run "${name}": its code is not a zip file.`);
 }
 
