@@ -26,11 +26,8 @@ export async function local(args: string[]): Promise<void> {
     return;
   }
 
-  const { LocalCloud } = await import("../local/cloud.js");
-  const { faultsFromEnvironment } = await import("../local/faults.js");
-  const { serveProviders } = await import("../local/provider/index.js");
-  const cloud = await LocalCloud.open({ file: paths.cloud, faults: faultsFromEnvironment(process.env) });
-  const providers = await serveProviders(cloud);
+  const { serveLocalCloud } = await import("./local/cloud.js");
+  const providers = await serveLocalCloud(project);
   try {
     // The engine takes the first entry of a name, so a simulated provider wins over the project's own copy of it.
     const PULUMI_DEBUG_PROVIDERS = [providers.debugProviders, ...blockedProviders(project)].join(",");

@@ -19,7 +19,7 @@ export function localPaths(projectFolder: string): LocalPaths {
     backend: path.join(root, "backend"),
     home: path.join(root, "home"),
     config: path.join(root, `Pulumi.${STACK}.yaml`),
-    cloud: path.join(root, "cloud.json"),
+    cloud: path.join(root, "cloud.jsonl"),
   };
 }
 

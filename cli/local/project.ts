@@ -8,6 +8,7 @@ const PROJECT_FILES = ["Pulumi.json", "Pulumi.yaml", "Pulumi.yml"];
 
 interface ProjectFile {
   name?: unknown;
+  main?: unknown;
   packages?: Record<string, string | { source?: string } | null>;
   plugins?: { providers?: ({ name?: string; path?: string } | null)[] };
 }
@@ -15,6 +16,8 @@ interface ProjectFile {
 export interface Project {
   folder: string;
   name: string;
+  /** Where the program runs, which `main` can move. */
+  programFolder: string;
   /** The providers that the project file brings along, each with its path or other source. */
   providers: { name: string; source: string }[];
 }
@@ -23,7 +26,7 @@ export interface Project {
 export function readProject(folder: string): Project {
   const file = PROJECT_FILES.find((name) => fs.existsSync(path.join(folder, name)));
   if (!file) throw new Failure(`there is no Pulumi.yaml in ${folder}. Run this in your Pulumi project's folder.`);
-  const { name, packages, plugins } = parse(path.join(folder, file)) ?? {};
+  const { name, main, packages, plugins } = parse(path.join(folder, file)) ?? {};
   if (typeof name !== "string") throw new Failure(`${file} has no \`name\`. Add one, such as \`name: shop\`.`);
 
   const fromPackages = Object.entries(packages ?? {}).map(([name, entry]) => ({
@@ -33,7 +36,9 @@ export function readProject(folder: string): Project {
   const fromPlugins = [plugins?.providers ?? []]
     .flat()
     .map((plugin) => ({ name: String(plugin?.name), source: String(plugin?.path) }));
-  return { folder, name, providers: [...fromPackages, ...fromPlugins] };
+  const entry = path.resolve(folder, String(main ?? "."));
+  const programFolder = fs.statSync(entry, { throwIfNoEntry: false })?.isFile() ? path.dirname(entry) : entry;
+  return { folder, name, programFolder, providers: [...fromPackages, ...fromPlugins] };
 }
 
 function parse(file: string): ProjectFile | null {
