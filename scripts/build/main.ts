@@ -1,5 +1,15 @@
 import fs from "node:fs";
-import { compile } from "./compile";
+import { compile, writeIfChanged } from "./compile";
+import { jsonSchema } from "./json-schema";
+import { argumentTypes, checkedTypes } from "./typescript-types";
+import { VALIDATOR_TYPES, validatorModule } from "./validators";
+
+const schema = jsonSchema();
+writeIfChanged("dist/ai.schema.json", schema);
+writeIfChanged("tree/generated/validators.js", validatorModule(schema));
+writeIfChanged("tree/generated/validators.d.ts", VALIDATOR_TYPES);
+writeIfChanged("tree/generated/types.ts", checkedTypes());
+writeIfChanged("components/generated/args.ts", argumentTypes());
 
 compile(["cli", "components", "local", "policy", "provider", "runtime", "tree"]);
 fs.chmodSync("dist/cli/main.js", 0o755);

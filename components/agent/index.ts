@@ -1,0 +1,85 @@
+import { AgentcoreAgentRuntime } from "@pulumi/aws/bedrock/agentcoreAgentRuntime";
+import * as pulumi from "@pulumi/pulumi";
+import { readAgentTree } from "../../tree";
+import type { AgentSpec } from "../../tree/agents";
+import type { Environment } from "../../tree/environment";
+import { authorizerConfiguration } from "../authorizer";
+import type { NamedResource } from "../children";
+import type { Context } from "../context";
+import type { AgentArgs } from "../generated/args";
+import { agentCoreTrust, createRole } from "../iam/role";
+import { inputs, unlessEmpty } from "../inputs";
+import { underscored } from "../names";
+import { Part } from "../part";
+import { agentCoreArn, parseArn } from "../scope";
+import { createArtifact } from "./artifact";
+import { baseGrants } from "./grants";
+import { linksOf } from "./links";
+
+const TYPE = "agentcore:index:Agent";
+
+/** One agent on AgentCore Runtime, with its code and role. */
+export class Agent extends pulumi.ComponentResource {
+  /** Where to POST an invocation. */
+  readonly url: pulumi.Output<string>;
+  readonly arn: pulumi.Output<string>;
+  readonly runtimeId: pulumi.Output<string>;
+  readonly roleArn: pulumi.Output<string>;
+  /** The `aws.bedrock.AgentcoreAgentRuntime`. */
+  readonly resource: pulumi.CustomResource;
+  /** Its role, unless an existing one was given. */
+  readonly role?: NamedResource;
+
+  constructor(name: string, args: AgentArgs, opts?: pulumi.ComponentResourceOptions);
+  /** @internal */
+  constructor(name: string, part: Part<AgentSpec>, opts: pulumi.ComponentResourceOptions);
+  constructor(name: string, args: AgentArgs | Part<AgentSpec>, opts?: pulumi.ComponentResourceOptions) {
+    const { spec, ownerFor } = args instanceof Part ? args : Part.alone(TYPE, name, readAgentTree(args, process.cwd()), (tree) => tree.agents);
+    super(TYPE, name, {}, opts);
+    const owner = ownerFor(this);
+
+    const runtimeName = owner.physicalName(underscored(48));
+    const artifact = createArtifact(owner, spec);
+    const links = linksOf(spec, owner.context);
+    const environment: Environment = Object.assign({}, spec.environment, ...links.map((link) => link.environment));
+    const grants = [...baseGrants(runtimeName), ...artifact.grants, ...links.flatMap((link) => link.grants)];
+    // The name ends in a hash, so no other runtime's name starts with it.
+    const role = createRole(owner, spec.role, agentCoreTrust(agentCoreArn(`runtime/${runtimeName}*`)), grants);
+    const runtime = new AgentcoreAgentRuntime(
+      owner.name,
+      {
+        agentRuntimeName: runtimeName,
+        description: inputs(spec.description),
+        roleArn: role.arn,
+        agentRuntimeArtifact: artifact.configuration,
+        authorizerConfiguration: authorizerConfiguration(spec.authorizer),
+        networkConfiguration: { networkMode: spec.network.mode, networkModeConfig: inputs(spec.network.vpc) },
+        environmentVariables: inputs(unlessEmpty(environment)),
+        tags: inputs(spec.tags),
+      },
+      owner.options({ dependsOn: role.policies }),
+    );
+
+    this.url = runtime.agentRuntimeArn.apply(invocationUrl);
+    this.arn = runtime.agentRuntimeArn;
+    this.runtimeId = runtime.agentRuntimeId;
+    this.roleArn = role.arn;
+    this.resource = runtime;
+    this.role = role.resource;
+    this.registerOutputs({ url: this.url, arn: this.arn, runtimeId: this.runtimeId, roleArn: this.roleArn });
+  }
+}
+
+/** @internal The component for an entry of `agents`, created on first use. */
+export function agentOf(spec: AgentSpec, context: Context): Agent {
+  return context.once(spec, () => {
+    const owner = context.root.entry("agent", spec.key);
+    return new Agent(owner.name, Part.of(spec, owner), { parent: owner.parent });
+  });
+}
+
+function invocationUrl(arn: string): string {
+  const { partition, region } = parseArn(arn);
+  const domain = partition === "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com";
+  return `https://bedrock-agentcore.${region}.${domain}/runtimes/${encodeURIComponent(arn)}/invocations`;
+}

@@ -1,0 +1,61 @@
+import { Bucket } from "@pulumi/aws/s3/bucket";
+import { BucketObjectv2, type BucketObjectv2Args } from "@pulumi/aws/s3/bucketObjectv2";
+import { BucketPublicAccessBlock } from "@pulumi/aws/s3/bucketPublicAccessBlock";
+import { BucketServerSideEncryptionConfiguration } from "@pulumi/aws/s3/bucketServerSideEncryptionConfiguration";
+import * as pulumi from "@pulumi/pulumi";
+import { type Later, defer, whenKnown } from "../tree/later";
+import type { Owner } from "./context";
+import type { Resource } from "./iam/statements";
+import { inputs, unlessEmpty } from "./inputs";
+import { dashed } from "./names";
+import type { Scope } from "./scope";
+
+export interface PrivateBucket {
+  resource: Bucket;
+  /** What an upload waits for. */
+  safeguards: pulumi.Resource[];
+  /** The ARN of a key, or of a pattern of keys. */
+  objectArn(key: string): (scope: Scope) => string;
+}
+
+/** An object in the component's bucket. */
+export interface Upload {
+  bucket: pulumi.Output<string>;
+  key: pulumi.Output<string>;
+  /** For a grant. */
+  arn: Resource;
+}
+
+/** An encrypted bucket that can never be public. It holds nothing but what can be made again, so it is deleted full. */
+export function createPrivateBucket(owner: Owner): PrivateBucket {
+  // Bucket names are shared by all of AWS.
+  const nameIn = (scope: Scope): string => owner.physicalName(dashed(63), [scope.account, scope.region]);
+  const resource = new Bucket(
+    owner.name,
+    { bucket: owner.context.scope.apply(nameIn), forceDestroy: true, tags: inputs(unlessEmpty(owner.context.settings.tags ?? {})) },
+    owner.options(),
+  );
+  const { bucket } = resource;
+  const blocks = { blockPublicAcls: true, blockPublicPolicy: true, ignorePublicAcls: true, restrictPublicBuckets: true };
+  const rules = [{ applyServerSideEncryptionByDefault: { sseAlgorithm: "AES256" } }];
+  const safeguards = [
+    new BucketPublicAccessBlock(owner.name, { bucket, ...blocks }, owner.options()),
+    new BucketServerSideEncryptionConfiguration(owner.name, { bucket, rules }, owner.options()),
+  ];
+  return { resource, safeguards, objectArn: (key) => (scope) => `arn:${scope.partition}:s3:::${nameIn(scope)}/${key}` };
+}
+
+/**
+ * Uploads code or a schema to the bucket that the component's parts share. `fileName` must hold a hash of the content,
+ * so that new content is a new object, and whatever reads it is updated.
+ */
+export function upload(owner: Owner, fileName: Later<string>, body: Pick<BucketObjectv2Args, "source" | "content" | "contentType">): Upload {
+  const { context } = owner;
+  const shared = context.once("bucket", () => createPrivateBucket(context.root.entry("bucket", "artifacts")));
+  const keyOf = (name: string): string => `${owner.physicalName(dashed(64))}/${name}`;
+  const key = inputs(whenKnown(fileName, keyOf));
+  const object = new BucketObjectv2(owner.name, { bucket: shared.resource.bucket, key, ...body }, owner.options({ dependsOn: shared.safeguards }));
+  const arn: Resource =
+    typeof key === "string" ? shared.objectArn(key) : defer(pulumi.all([key, context.scope]).apply(([known, scope]) => shared.objectArn(known)(scope)));
+  return { bucket: object.bucket, key: object.key, arn };
+}

@@ -1,0 +1,69 @@
+import { getCallerIdentityOutput } from "@pulumi/aws/getCallerIdentity";
+import { getRegionOutput } from "@pulumi/aws/getRegion";
+import * as pulumi from "@pulumi/pulumi";
+import type { Result } from "../tree";
+import { formatProblem } from "../tree/problems";
+import type { Settings } from "../tree/reading";
+import { type NameRule, physicalName } from "./names";
+import { retryHooks } from "./retry";
+import { type Scope, parseArn } from "./scope";
+
+/** What the resources under one `Ai`, or one `Gateway` or `Agent` that stands alone, have in common. */
+export class Context {
+  readonly settings: Settings;
+  readonly scope: pulumi.Output<Scope>;
+  readonly hooks: pulumi.ResourceHookBinding | undefined;
+  /** The component itself, as the parent of what its parts share. */
+  readonly root: Owner;
+  private readonly created = new Map<unknown, unknown>();
+
+  constructor(component: pulumi.ComponentResource, type: string, name: string, { tree, problems }: Result) {
+    const parent = { parent: component };
+    this.settings = tree?.settings ?? {};
+    this.scope = pulumi
+      .all([getCallerIdentityOutput({}, parent), getRegionOutput({}, parent)])
+      .apply(([{ arn, accountId }, { region }]) => ({ partition: parseArn(arn).partition, region, account: accountId }));
+    this.hooks = retryHooks(`${type}:${name}:retry`);
+    this.root = new Owner(this, component, name, [name], [type]);
+    for (const warning of problems) void pulumi.log.warn(formatProblem(warning), component);
+  }
+
+  /** Creates what `key` stands for on first use, so that parts can name each other in any order. */
+  once<T>(key: unknown, create: () => T): T {
+    if (!this.created.has(key)) this.created.set(key, create());
+    return this.created.get(key) as T;
+  }
+}
+
+/** One entry of the tree, as the source of its resources' names and parent. */
+export class Owner {
+  constructor(
+    readonly context: Context,
+    readonly parent: pulumi.Resource,
+    /** The logical name, such as `shop.gateway.default`. Keys hold no dot, so two never meet. */
+    readonly name: string,
+    /** The parts that show in physical names. */
+    private readonly words: readonly string[],
+    /** The parts that only go into their hash. */
+    private readonly kinds: readonly string[],
+  ) {}
+
+  /** The owner for an entry, such as `("function", "pricing")`. */
+  entry(kind: string, key: string): Owner {
+    return new Owner(this.context, this.parent, `${this.name}.${kind}.${key}`, [...this.words, key], [...this.kinds, kind]);
+  }
+
+  /** The same names, for the children of a component. */
+  under(parent: pulumi.Resource): Owner {
+    return new Owner(this.context, parent, this.name, this.words, this.kinds);
+  }
+
+  /** A name that no other stack, component or entry gets. Settings that AWS cannot change go in `version`. */
+  physicalName(rule: NameRule, version: unknown = null): string {
+    return physicalName(rule, [pulumi.getProject(), pulumi.getStack(), ...this.words], [this.kinds, version]);
+  }
+
+  options(more?: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
+    return { parent: this.parent, hooks: this.context.hooks, ...more };
+  }
+}

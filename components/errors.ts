@@ -1,0 +1,16 @@
+import * as pulumi from "@pulumi/pulumi";
+import type { Result, Tree } from "../tree";
+import { type Problem, TreeError, isError } from "../tree/problems";
+
+/** The errors in a component's arguments. Pulumi shows its message without a stack trace. */
+export class InvalidTreeError extends pulumi.RunError {
+  constructor(readonly problems: readonly Problem[]) {
+    super(new TreeError(problems).message);
+  }
+}
+
+/** @internal Returns the tree, or throws its errors before anything is registered. */
+export function accept({ tree, problems }: Result): Tree {
+  if (tree) return tree;
+  throw new InvalidTreeError(problems.filter(isError));
+}

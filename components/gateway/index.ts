@@ -1,0 +1,86 @@
+import { AgentcoreGateway } from "@pulumi/aws/bedrock/agentcoreGateway";
+import * as pulumi from "@pulumi/pulumi";
+import { readGatewayTree } from "../../tree";
+import type { GatewaySpec } from "../../tree/gateways";
+import { authorizerConfiguration } from "../authorizer";
+import type { NamedResource, TargetResource } from "../children";
+import type { Context } from "../context";
+import type { GatewayArgs } from "../generated/args";
+import { agentCoreTrust, createRole } from "../iam/role";
+import { allow } from "../iam/statements";
+import { inputs } from "../inputs";
+import { keyArnOf } from "../kms";
+import { Part } from "../part";
+import { createTargets, planTarget } from "../targets";
+import { gatewayArnPattern, gatewayName, gatewayOwner } from "./name";
+import { warnOfNewUrl } from "./new-url";
+
+const TYPE = "agentcore:index:Gateway";
+
+/** The service calls KMS directly as the role, so the usual `kms:ViaService` condition would refuse it. */
+const KEY_ACTIONS = ["kms:CreateGrant", "kms:Decrypt", "kms:DescribeKey", "kms:Encrypt", "kms:GenerateDataKey*", "kms:ReEncrypt*"];
+
+/** One MCP endpoint with its tools, role and permissions. */
+export class Gateway extends pulumi.ComponentResource {
+  /** The MCP endpoint, which speaks Streamable HTTP. */
+  readonly url: pulumi.Output<string>;
+  readonly arn: pulumi.Output<string>;
+  readonly gatewayId: pulumi.Output<string>;
+  readonly roleArn: pulumi.Output<string>;
+  /** The `aws.bedrock.AgentcoreGateway`. */
+  readonly resource: pulumi.CustomResource;
+  /** Its role, unless an existing one was given. */
+  readonly role?: NamedResource;
+  /** Its targets, by tool key. */
+  readonly targets: Record<string, TargetResource>;
+
+  constructor(name: string, args: GatewayArgs, opts?: pulumi.ComponentResourceOptions);
+  /** @internal */
+  constructor(name: string, part: Part<GatewaySpec>, opts: pulumi.ComponentResourceOptions);
+  constructor(name: string, args: GatewayArgs | Part<GatewaySpec>, opts?: pulumi.ComponentResourceOptions) {
+    const { spec, ownerFor } = args instanceof Part ? args : Part.alone(TYPE, name, readGatewayTree(args, process.cwd()), (tree) => tree.gateways);
+    // Arguments given to `super` are stored in the state, and these may hold secrets as plain strings.
+    super(TYPE, name, {}, opts);
+    const owner = ownerFor(this);
+
+    const planned = spec.tools.map((tool) => planTarget(tool, owner));
+    const keyArn = spec.kmsKey && keyArnOf(spec.kmsKey, owner.context);
+    const grants = [...(keyArn ? [allow(KEY_ACTIONS, [keyArn])] : []), ...planned.flatMap((target) => target.grants)];
+    const role = createRole(owner, spec.role, agentCoreTrust(gatewayArnPattern(spec, owner)), grants);
+    const { type: protocolType, ...mcp } = spec.protocol;
+    const gateway = new AgentcoreGateway(
+      owner.name,
+      {
+        name: gatewayName(spec, owner),
+        description: inputs(spec.description),
+        roleArn: role.arn,
+        authorizerType: spec.authorizer.type,
+        authorizerConfiguration: authorizerConfiguration(spec.authorizer),
+        protocolType,
+        protocolConfiguration: { mcp: inputs(mcp) },
+        kmsKeyArn: inputs(keyArn),
+        exceptionLevel: inputs(spec.exceptionLevel),
+        tags: inputs(spec.tags),
+      },
+      owner.options({ dependsOn: role.policies, replaceOnChanges: ["name"] }),
+    );
+    void warnOfNewUrl(gateway, role);
+
+    this.url = gateway.gatewayUrl;
+    this.arn = gateway.gatewayArn;
+    this.gatewayId = gateway.gatewayId;
+    this.roleArn = role.arn;
+    this.resource = gateway;
+    this.role = role.resource;
+    this.targets = createTargets(planned, gateway.gatewayId, role);
+    this.registerOutputs({ url: this.url, arn: this.arn, gatewayId: this.gatewayId, roleArn: this.roleArn });
+  }
+}
+
+/** @internal The component for an entry of `gateways`, created on first use. */
+export function gatewayOf(spec: GatewaySpec, context: Context): Gateway {
+  return context.once(spec, () => {
+    const owner = gatewayOwner(spec, context);
+    return new Gateway(owner.name, Part.of(spec, owner), { parent: owner.parent });
+  });
+}

@@ -1,0 +1,65 @@
+import { Permission, type PermissionArgs } from "@pulumi/aws/lambda/permission";
+import * as pulumi from "@pulumi/pulumi";
+import type { FunctionLink } from "../../tree/functions";
+import { formatProblem } from "../../tree/problems";
+import type { Site } from "../../tree/site";
+import type { Owner } from "../context";
+import { functionOf } from "../function";
+import { type Statement, allow } from "../iam/statements";
+import { inputs, peek } from "../inputs";
+import { dashed, shortHash } from "../names";
+import { parseArn } from "../scope";
+
+/** How one gateway gets to call one function. */
+export interface Invoker {
+  arn: pulumi.Input<string>;
+  grant: Statement;
+  /** Adds the function's permission for the gateway's role, once. Returns what a first call waits for. */
+  permit(roleArn: pulumi.Output<string>): pulumi.Input<pulumi.Resource[]>;
+}
+
+const INVOKE = "lambda:InvokeFunction";
+
+/** `user` names the tool or hook that links to the function, for when its ARN is not known yet. */
+export function invokerOf(gateway: Owner, link: FunctionLink, user: string): Invoker {
+  const { context } = gateway;
+  const once = <T>(owner: Owner, create: (owner: Owner) => T): T => context.once(`permission ${owner.name}`, () => create(owner));
+  if ("key" in link) {
+    const { name, arn, scopedArn } = functionOf(link, context);
+    return {
+      arn,
+      grant: allow([INVOKE], [scopedArn]),
+      permit: (roleArn) => once(gateway.entry("function", link.key), (owner) => [createPermission(owner, roleArn, { function: name })]),
+    };
+  }
+  const arn = pulumi.output(inputs(link.arn));
+  const owner = gateway.entry("existing-function", typeof link.arn === "string" ? shortHash(link.arn) : user);
+  return { arn, grant: allow([INVOKE], [link.arn]), permit: (roleArn) => once(owner, () => permitExisting(owner, arn, roleArn, link.site)) };
+}
+
+/** Only a function's own account can give a permission. An ARN that a preview does not know yet is of this stack. */
+async function permitExisting(owner: Owner, arn: pulumi.Output<string>, roleArn: pulumi.Output<string>, site: Site): Promise<pulumi.Resource[]> {
+  const [known, scope] = await Promise.all([peek(arn), peek(owner.context.scope)]);
+  if (known === undefined || scope === undefined || parseArn(known).account === scope.account) {
+    const parts = arn.apply((text) => text.split(":"));
+    const target = {
+      function: parts.apply((all) => all.slice(0, 7).join(":")),
+      // A permission on the function itself covers $LATEST, which Lambda refuses as a qualifier.
+      qualifier: parts.apply((all) => (all[7] === "$LATEST" ? undefined : all[7])),
+      region: parts.apply((all) => all[3]),
+    };
+    return [createPermission(owner, roleArn, target)];
+  }
+  const principal = (await peek(roleArn)) ?? "<the gateway's roleArn output>";
+  const shown = (await pulumi.isSecret(arn)) ? "<its ARN>" : known;
+  const command = `aws lambda add-permission --function-name '${shown}' --action ${INVOKE} --principal '${principal}' --statement-id ${owner.physicalName(dashed(100))}`;
+  const message = `is in another account. Before its target can be created, its owner must run: ${command}`;
+  await pulumi.log.warn(formatProblem(site.problem("warning", message)), owner.parent);
+  return [];
+}
+
+function createPermission(owner: Owner, principal: pulumi.Output<string>, target: Pick<PermissionArgs, "function" | "qualifier" | "region">): Permission {
+  const args = { ...target, action: INVOKE, principal, statementId: owner.physicalName(dashed(100)) };
+  // A statement's id is unique in its function.
+  return new Permission(owner.name, args, owner.options({ deleteBeforeReplace: true }));
+}

@@ -1,0 +1,78 @@
+import { Policy } from "@pulumi/aws/iam/policy";
+import { Role } from "@pulumi/aws/iam/role";
+import { RolePolicy } from "@pulumi/aws/iam/rolePolicy";
+import { RolePolicyAttachment } from "@pulumi/aws/iam/rolePolicyAttachment";
+import * as pulumi from "@pulumi/pulumi";
+import { gather } from "../../tree/later";
+import type { Tags } from "../../tree/reading";
+import type { RoleSpec } from "../../tree/role";
+import type { Owner } from "../context";
+import { inputs } from "../inputs";
+import { dashed, shortHash } from "../names";
+import type { Scope, ScopedArn } from "../scope";
+import { type PolicyPlan, type Statement, planPolicies, policyDocument } from "./statements";
+
+export interface ServiceRole {
+  arn: pulumi.Output<string>;
+  /** Absent for an existing role. */
+  resource?: Role;
+  /** What a resource waits for before it can use the role's grants. */
+  policies: pulumi.Resource[];
+}
+
+const trust = (service: string, condition?: unknown): Statement => ({
+  Effect: "Allow",
+  Principal: { Service: service },
+  Action: ["sts:AssumeRole"],
+  Condition: condition,
+});
+
+export const LAMBDA_TRUST: Statement = trust("lambda.amazonaws.com");
+
+/** Lets AgentCore assume a role only on behalf of the resources that `source` matches. */
+export function agentCoreTrust(source: ScopedArn): Statement {
+  return trust("bedrock-agentcore.amazonaws.com", {
+    StringEquals: { "aws:SourceAccount": ({ account }: Scope) => account },
+    ArnLike: { "aws:SourceArn": source },
+  });
+}
+
+/** Creates a role with these grants, unless the user gave an existing one. */
+export function createRole(owner: Owner, spec: RoleSpec, trusted: Statement, grants: Statement[]): ServiceRole {
+  if ("arn" in spec) return { arn: pulumi.output(inputs(spec.arn)), policies: [] };
+  const role = new Role(
+    owner.name,
+    {
+      name: inputs(spec.name) ?? owner.physicalName(dashed(64)),
+      assumeRolePolicy: documentOf(owner, [trusted]),
+      permissionsBoundary: inputs(spec.permissionsBoundary),
+      tags: inputs(spec.tags),
+    },
+    owner.options(),
+  );
+  const own = planPolicies([...grants, ...(spec.statements ?? [])]).map((plan) => createPolicy(owner, role, plan, spec.tags));
+  // An ARN that is not known yet has nothing but its position to be named by.
+  const managed = [...new Set(spec.managedPolicies)].map((arn, index) =>
+    attach(owner, `managed-${typeof arn === "string" ? shortHash(arn) : index}`, role, inputs(arn)),
+  );
+  return { arn: role.arn, resource: role, policies: [...own, ...managed] };
+}
+
+export function documentOf(owner: Owner, statements: Statement[]): pulumi.Output<string> {
+  const settled = gather(statements);
+  const { scope } = owner.context;
+  if (Array.isArray(settled)) return scope.apply((known) => policyDocument(settled, known));
+  return pulumi.all([inputs(settled), scope]).apply(([resolved, known]) => policyDocument(resolved, known));
+}
+
+function createPolicy(owner: Owner, role: Role, plan: PolicyPlan, tags: Tags | undefined): pulumi.Resource {
+  const name = `${owner.name}.${plan.name}`;
+  const policy = documentOf(owner, plan.statements);
+  if (plan.inline) return new RolePolicy(name, { name: plan.name, role: role.name, policy }, owner.options());
+  const managed = new Policy(name, { name: owner.physicalName(dashed(128), plan.name), policy, tags: inputs(tags) }, owner.options());
+  return attach(owner, plan.name, role, managed.arn);
+}
+
+function attach(owner: Owner, suffix: string, role: Role, policyArn: pulumi.Input<string>): pulumi.Resource {
+  return new RolePolicyAttachment(`${owner.name}.${suffix}`, { role: role.name, policyArn }, owner.options());
+}

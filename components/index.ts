@@ -1,0 +1,7 @@
+export { Agent } from "./agent";
+export { Ai } from "./ai";
+export type * from "./children";
+export { InvalidTreeError } from "./errors";
+export { Gateway } from "./gateway";
+export type * from "./generated/args";
+export type { ToolDefinitionArgs } from "./tool-definition";

@@ -1,0 +1,40 @@
+import * as pulumi from "@pulumi/pulumi";
+import { type Deferred, replaceDeferred } from "../tree/later";
+import { TreeError } from "../tree/problems";
+import { InvalidTreeError } from "./errors";
+
+/** `T` with an Output for each deferred value in it. */
+export type Inputs<T> =
+  T extends Deferred<infer Value>
+    ? pulumi.Output<Value>
+    : T extends pulumi.OutputInstance<unknown> | ((...args: never[]) => unknown)
+      ? T
+      : T extends object
+        ? { [Key in keyof T]: Inputs<T[Key]> }
+        : T;
+
+/** Hands part of a tree to Pulumi. Each deferred leaf becomes an Output of its own, so the rest stays known. */
+export function inputs<T>(value: T): Inputs<T> {
+  return replaceDeferred(value, ({ sources, settle }) =>
+    pulumi.all([...sources]).apply((values) => {
+      try {
+        return settle(values);
+      } catch (error) {
+        throw error instanceof TreeError ? new InvalidTreeError(error.problems) : error;
+      }
+    }),
+  ) as Inputs<T>;
+}
+
+/** An Output's value, or nothing if a preview does not know it. Unlike `apply`, what follows always runs. */
+export async function peek<T>(output: pulumi.Output<T>): Promise<T | undefined> {
+  let known: T | undefined;
+  // `isSecret` is the public promise that settles whether or not the value is known.
+  await pulumi.isSecret(output.apply((value) => void (known = value)));
+  return known;
+}
+
+/** Leaves an empty map out: AWS reads it back as absent, which would show as a change on every preview. */
+export function unlessEmpty<T extends object>(map: T): T | undefined {
+  return Object.keys(map).length > 0 ? map : undefined;
+}

@@ -1,0 +1,13 @@
+import type { bedrock } from "@pulumi/aws/types/input";
+import type * as pulumi from "@pulumi/pulumi";
+import type { Statement } from "../iam/statements";
+
+/** What one kind of target contributes to its gateway. */
+export interface Wiring {
+  configuration: bedrock.AgentcoreGatewayTargetTargetConfiguration;
+  credentials?: bedrock.AgentcoreGatewayTargetCredentialProviderConfiguration;
+  /** What the gateway's role must be allowed. */
+  grants: Statement[];
+  /** Creates what else must exist before the target, once the gateway's role does. */
+  prepare?(roleArn: pulumi.Output<string>): pulumi.Input<pulumi.Resource[]>;
+}

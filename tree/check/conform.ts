@@ -1,0 +1,82 @@
+import { type EitherShape, type RecordShape, type Shape, jsonTypeOf, takesOutput } from "../definition/shapes";
+import { Deferred, defer, isPending, isRecord, replaceDeferred } from "../later";
+import type { Site } from "../site";
+
+/** Decides what becomes of a value that is not known yet. `shape` is absent where none may stand. */
+export type OnDeferred = (value: Deferred<unknown>, shape: Shape | undefined, site: Site) => unknown;
+
+/** The option of a shorthand that a value is written in. */
+export function optionFor(shape: EitherShape, value: unknown): Shape | undefined {
+  const type = Array.isArray(value) ? "array" : typeof value === "number" ? "integer" : typeof value;
+  const withType = (wanted: string): Shape | undefined => shape.options.find((option) => jsonTypeOf(option) === wanted);
+  return withType(type) ?? (typeof value === "object" ? undefined : withType("string")) ?? withType("array");
+}
+
+/**
+ * Rewrites the spellings that mean the same into one (letter case, `"7"` for 7, one item for a list) and fills in
+ * defaults. Whatever it cannot make sense of is kept, for validation to refuse.
+ */
+export function conform(value: unknown, shape: Shape, site: Site, onDeferred: OnDeferred): unknown {
+  if (shape.kind === "free") return replaceDeferred(value, (deferred) => deferred);
+  if (value instanceof Deferred || isPending(value)) {
+    if (shape.kind === "list" && !shape.whole && takesOutput(shape.item)) return conform([value], shape, site, onDeferred);
+    const taker = (shape.kind === "either" ? shape.options : [shape]).find(takesOutput);
+    return onDeferred(value instanceof Deferred ? value : defer(value), taker, site);
+  }
+  switch (shape.kind) {
+    case "text":
+      if (typeof value === "number") return asWritten(value, site);
+      return typeof value === "boolean" ? String(value) : value;
+    case "integer":
+    case "number":
+      return typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value;
+    case "flag":
+      return typeof value === "string" && /^(true|false)$/i.test(value) ? /^true$/i.test(value) : value;
+    case "choice":
+      return (typeof value === "string" && shape.values.find((word) => word.toLowerCase() === value.trim().toLowerCase())) || value;
+    case "list":
+      if (!Array.isArray(value)) return [conform(value, shape.item, site, onDeferred)];
+      return Array.from(value, (item, index) => conform(item, shape.item, site.at(index), onDeferred));
+    case "map": {
+      if (!isRecord(value)) return value;
+      // YAML reads `chatbot:` as null, where the user means an entry with nothing set.
+      const empty = shape.value.kind === "record" ? {} : null;
+      const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
+      return Object.fromEntries(entries.map(([key, entry]) => [key, conform(entry ?? empty, shape.value, site.at(key), onDeferred)]));
+    }
+    case "record":
+      return isRecord(value) ? conformRecord(value, shape, site, onDeferred) : value;
+    case "either": {
+      const option = optionFor(shape, value);
+      return option ? conform(value, option, site, onDeferred) : value;
+    }
+  }
+}
+
+/** Text such as `1.10` or an account id with a leading zero must not pass through a number. */
+function asWritten(value: number, site: Site): string {
+  const { written } = site.origin.locate(site.path);
+  return written !== undefined && Number(written) === value ? written : String(value);
+}
+
+function conformRecord(value: Record<string, unknown>, shape: RecordShape, site: Site, onDeferred: OnDeferred): unknown {
+  const entries = new Map<string, unknown>();
+  for (const [written, entry] of Object.entries(value)) {
+    const key = declaredKey(written, shape, value);
+    const field = Object.hasOwn(shape.fields, key) ? shape.fields[key] : undefined;
+    if (entry === undefined || (field && entry === null)) continue;
+    entries.set(key, field ? conform(entry, field.shape, site.at(key), onDeferred) : null);
+  }
+  for (const [key, field] of Object.entries(shape.fields)) {
+    if (field.default !== undefined && !entries.has(key)) entries.set(key, field.default);
+  }
+  return Object.fromEntries(entries);
+}
+
+/** Python sends some keys in snake_case, and CloudFormation's style capitalises them. */
+function declaredKey(written: string, shape: RecordShape, siblings: Record<string, unknown>): string {
+  if (Object.hasOwn(shape.fields, written)) return written;
+  const camel = written.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase());
+  const spellings = [camel.charAt(0).toLowerCase(), camel.charAt(0).toUpperCase()].map((first) => first + camel.slice(1));
+  return spellings.find((key) => Object.hasOwn(shape.fields, key) && !Object.hasOwn(siblings, key)) ?? written;
+}

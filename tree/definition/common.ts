@@ -1,0 +1,59 @@
+import { type Field, type Format, type Shape, type TextShape, list, map, optional, record, text } from "./shapes";
+
+/** Keys never hold a dot, which separates the parts of a logical name. */
+const KEY: Format = { pattern: /^[\w-]{1,128}$/, expected: "up to 128 letters, digits, hyphens and underscores" };
+
+/** Entries under keys that the user picks. */
+export const section = (entry: Shape): Shape => map(entry, { key: KEY });
+
+/** The key of an entry in another section. */
+export const reference: TextShape = text({ plain: true });
+
+export const filePath: TextShape = text({ plain: true });
+
+export const description = (max: number): Field =>
+  optional(text({ max }), `What it is for, in up to ${max} characters.`);
+
+/** An ARN in any partition. `rest` matches what follows the service. */
+export function arnFormat(service: string, rest: string, expected: string): Format {
+  return { pattern: new RegExp(`^arn:aws[a-z-]*:${service}:${rest}$`), expected };
+}
+
+export const policyArn: TextShape = text({
+  format: arnFormat("iam", String.raw`:(\d{12}|aws):policy/\S+`, "a policy's ARN, such as arn:aws:iam::123456789012:policy/name"),
+});
+
+export const kmsKey: TextShape = text({
+  format: {
+    pattern: /^(alias\/[\w/-]+|arn:aws[a-z-]*:kms:[a-z0-9-]+:\d{12}:(key\/[A-Za-z0-9-]+|alias\/[\w/-]+))$/,
+    expected: "a KMS key's ARN or an alias, such as alias/agents",
+  },
+});
+
+const TAG_CHARACTERS = "ASCII letters, digits, spaces and ._:/=+@-";
+
+/** AgentCore takes fewer characters in tags than most of AWS does. */
+export const tags: Shape = map(
+  text({ min: 0, max: 256, format: { pattern: /^[\w .:/=+@-]*$/, expected: `made of ${TAG_CHARACTERS}` } }),
+  { max: 50, key: { pattern: /^(?![aA][wW][sS]:)[\w .:/=+@-]{1,128}$/, expected: `up to 128 ${TAG_CHARACTERS}, not starting with aws:` } },
+);
+
+export const ownTags: Field = optional(tags, "Tags, added to the stack-wide ones and winning over them.");
+
+/** Tags of IAM and Lambda, which take any language's letters. */
+export const unicodeTags: Field = { ...ownTags, shape: map(text({ min: 0, max: 256 }), { max: 50 }) };
+
+export const permissionsBoundary: Field = optional(policyArn, "A permissions boundary for every role that is created.");
+
+export const sourceFolder: Field = optional(filePath, "The folder that holds the code. Defaults to the tree's folder.");
+
+const globs = list(text({ plain: true }));
+
+export const packaging: Field = optional(
+  record("Package", "Which files go into a zip.", {
+    patterns: optional(globs, "Globs, applied in order. A leading `!` excludes, and the last match wins."),
+    include: optional(globs, "Globs of files to add. Applied before `patterns`."),
+    exclude: optional(globs, "Globs of files to leave out. Applied before `include`."),
+  }),
+  "Which files go into the zip. Secrets, virtualenvs, `.git` and Pulumi's own files never do.",
+);

@@ -1,0 +1,42 @@
+import { type AuthorizerSpec, readAuthorizer } from "./authorizer";
+import { DEFAULT_MCP_VERSIONS } from "./definition/gateway";
+import type { GatewaySettings, Protocol } from "./generated/types";
+import type { Reading, Tags } from "./reading";
+import { type RoleSpec, readRole } from "./role";
+import type { Site } from "./site";
+import type { ToolSpec } from "./tools";
+
+export interface GatewaySpec extends Pick<GatewaySettings, "description" | "kmsKey" | "exceptionLevel"> {
+  /** Empty for a gateway that stands alone. */
+  key: string;
+  site: Site;
+  /** In the order of their keys. */
+  tools: ToolSpec[];
+  authorizer: AuthorizerSpec;
+  protocol: Protocol;
+  role: RoleSpec;
+  tags?: Tags;
+}
+
+const MAX_TARGETS = 100;
+
+export function readGateway(written: GatewaySettings, key: string, site: Site, reading: Reading): GatewaySpec {
+  const listed = written.tools ?? [];
+  const count = new Set(listed).size;
+  if (count > MAX_TARGETS) {
+    site.at("tools").error(`has ${count} tools; AWS takes ${MAX_TARGETS} in a gateway. Spread them over several gateways.`);
+  }
+  const tools = new Set(listed.flatMap((tool, index) => reading.tools.find(tool, site.at("tools", index)) ?? []));
+  return {
+    key,
+    site,
+    tools: [...tools].sort((left, right) => (left.key < right.key ? -1 : 1)),
+    authorizer: readAuthorizer(written.authorizer, site.at("authorizer")),
+    protocol: written.protocol ?? { type: "MCP", supportedVersions: DEFAULT_MCP_VERSIONS },
+    description: written.description,
+    kmsKey: written.kmsKey ?? reading.settings.kmsKey,
+    exceptionLevel: written.exceptionLevel,
+    role: readRole(written.role, site.at("role"), reading),
+    tags: reading.tagsOf(written.tags, site),
+  };
+}

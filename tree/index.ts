@@ -1,0 +1,88 @@
+import { type AgentSpec, readAgent } from "./agents";
+import { check } from "./check";
+import { SECTIONS } from "./definition";
+import { readTreeFile } from "./file";
+import type { FunctionSpec } from "./functions";
+import { type GatewaySpec, readGateway } from "./gateways";
+import type { Ai, Roots } from "./generated/types";
+import { isRecord } from "./later";
+import { excessOf } from "./limits";
+import { type Problem, isError } from "./problems";
+import { Reading, type Settings } from "./reading";
+import { Site } from "./site";
+
+/** What every component's tree has. */
+export interface Tree {
+  settings: Settings;
+  functions: FunctionSpec[];
+  gateways: GatewaySpec[];
+  agents: AgentSpec[];
+}
+
+export interface Result {
+  /** Present when there are no errors. */
+  tree?: Tree;
+  problems: Problem[];
+  /** Absolute paths of the files that describe the tree. */
+  files: ReadonlySet<string>;
+}
+
+/** Reads the arguments of `Ai`, and the file that they may name. Relative paths start from `folder`. */
+export function readAiTree(args: unknown, folder: string): Result {
+  return read("Ai", args, folder, (given, site) => {
+    if (given.file === undefined) return site.report.explained.has("file") ? undefined : expand(given, site);
+    for (const key of Object.keys(SECTIONS).filter((key) => given[key as keyof Ai])) {
+      site.at(key).error("cannot be given together with file. Move it into the file, or make a second Ai.");
+    }
+    const file = readTreeFile(site.resolve(given.file), site.report);
+    if (!file) return undefined;
+    const tree = check("Ai", file.tree, file.site);
+    const { kmsKey = tree.kmsKey, permissionsBoundary = tree.permissionsBoundary } = given;
+    return expand({ ...tree, kmsKey, permissionsBoundary, tags: { ...tree.tags, ...given.tags } }, file.site);
+  });
+}
+
+/** Reads the arguments of a `Gateway` that stands alone, as a tree with that one gateway. */
+export function readGatewayTree(args: unknown, folder: string): Result {
+  return read("Gateway", args, folder, (given, site) => {
+    const reading = new Reading(given, site);
+    const gateway = readGateway({ ...given, tools: [...reading.tools.keys] }, "", site, reading);
+    return treeOf(reading, [gateway], []);
+  });
+}
+
+/** Reads the arguments of an `Agent` that stands alone, as a tree with that one agent. */
+export function readAgentTree(args: unknown, folder: string): Result {
+  return read("Agent", args, folder, (given, site) => {
+    const reading = new Reading({ tags: given.tags, permissionsBoundary: given.permissionsBoundary }, site);
+    const agent = readAgent(given, "", site, reading);
+    return agent && treeOf(reading, [], [agent]);
+  });
+}
+
+function read<Root extends keyof Roots>(
+  root: Root,
+  args: unknown,
+  folder: string,
+  interpret: (given: Roots[Root], site: Site) => Tree | undefined,
+): Result {
+  const site = Site.ofArguments(folder);
+  const excess = isRecord(args) ? excessOf(args) : "must be a plain object. Only its leaves may be Outputs.";
+  const tree = excess ? site.error(`the tree ${excess}`) : interpret(check(root, args as object, site), site);
+  const problems = site.report.problems.sort((left, right) => (left.file ?? "").localeCompare(right.file ?? "") || (left.line ?? 0) - (right.line ?? 0));
+  return { tree: problems.some(isError) ? undefined : tree, problems, files: site.report.files };
+}
+
+function expand(given: Ai, site: Site): Tree {
+  const reading = new Reading(given, site);
+  const tree = treeOf(reading, reading.gateways.all(), reading.agents.all());
+  const served = new Set(tree.gateways.flatMap((gateway) => gateway.tools));
+  for (const tool of reading.tools.all().filter((tool) => !served.has(tool))) {
+    tool.site.warn("is in no gateway, so it is not deployed. List it under a gateway's tools.");
+  }
+  return tree;
+}
+
+function treeOf(reading: Reading, gateways: GatewaySpec[], agents: AgentSpec[]): Tree {
+  return { settings: reading.settings, functions: reading.functions.all(), gateways, agents };
+}

@@ -1,0 +1,54 @@
+import type { Tool } from "../generated/types";
+import type { Later } from "../later";
+import type { Reading } from "../reading";
+import type { Site } from "../site";
+import { quote } from "../suggest";
+import { type LambdaTarget, readLambdaTarget } from "./lambda";
+import type { ToolDefinition } from "./tool-schema";
+
+export type Target = LambdaTarget;
+
+export interface ToolSpec {
+  key: string;
+  site: Site;
+  /** The target's name, which prefixes the names of its tools. */
+  name: string;
+  description?: Later<string>;
+  target: Target;
+}
+
+const MAX_TARGET_NAME = 100;
+const MAX_TOOL_NAME = 256;
+const MAX_TOOL_NAME_FOR_MODELS = 64;
+const MAX_TOOLS = 1000;
+
+/** A tool's key, made legal as a target's name. */
+export function targetName(key: string): string {
+  return key.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-/, "").slice(0, MAX_TARGET_NAME);
+}
+
+/** The name by which clients know one tool of a target. */
+export const qualifiedName = (target: string, tool: string): string => `${target}___${tool}`;
+
+export function readTool(written: Tool, key: string, site: Site, reading: Reading): ToolSpec | undefined {
+  const name = targetName(key);
+  if (name === "") return site.error("needs a letter or digit in its key, which names its tools. Rename it.");
+  reading.claim(`the target name ${quote(name)}`, site);
+  if (written.function === undefined) return site.error("needs function, to say what answers its calls.");
+  const target = readLambdaTarget(written.function, written.toolSchema, site, reading);
+  if (!target) return undefined;
+  checkToolNames(name, target.tools, site);
+  return { key, site, name, description: written.description, target };
+}
+
+function checkToolNames(target: string, tools: readonly Pick<ToolDefinition, "name">[], site: Site): void {
+  if (tools.length > MAX_TOOLS) site.error(`has ${tools.length} tools; AWS takes ${MAX_TOOLS} in a target. Split it.`);
+  for (const tool of tools) {
+    const name = qualifiedName(target, tool.name);
+    const length = `the tool name ${quote(name)} has ${name.length} characters`;
+    if (tool.name.length > MAX_TOOL_NAME) site.error(`${length}; AWS takes ${MAX_TOOL_NAME}. Shorten it.`);
+    else if (name.length > MAX_TOOL_NAME_FOR_MODELS) {
+      site.warn(`${length}, and many models refuse more than ${MAX_TOOL_NAME_FOR_MODELS}. Shorten the key or the tool's name.`);
+    }
+  }
+}
