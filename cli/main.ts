@@ -1,6 +1,8 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
+import type { CheckOptions } from "./check";
 import { Failure } from "./failure";
+import type { PlanOptions } from "./plan";
 
 // Each command loads its own module when it runs: `check` must not pay for loading Pulumi.
 const program = new Command("pulumi-agentcore")
@@ -8,6 +10,23 @@ const program = new Command("pulumi-agentcore")
   .enablePositionalOptions()
   .showHelpAfterError("(add --help for usage)")
   .exitOverride();
+
+const FILE = ["[file]", "the tree file (default: ai.yml, else serverless.yml)"] as const;
+
+program
+  .command("check")
+  .description("validate a tree file")
+  .argument(...FILE)
+  .option("--json", "print the problems as JSON")
+  .action(async (file: string | undefined, options: CheckOptions) => (await import("./check.js")).check(file, options));
+
+program
+  .command("plan")
+  .description("show what a tree file would create")
+  .argument(...FILE)
+  .option("--stage <stage>", "the stack's name", "dev")
+  .addOption(new Option("--format <format>", "how to print it").choices(["text", "json"]).default("text"))
+  .action(async (file: string | undefined, options: PlanOptions) => (await import("./plan.js")).plan(file, options));
 
 program
   .command("local")

@@ -23,8 +23,10 @@ export class Ai extends pulumi.ComponentResource {
     // Arguments given to `super` are stored in the state, and these may hold secrets as plain strings.
     super(TYPE, name, {}, opts);
     const context = new Context(this, TYPE, name, result);
-    const byKey = <Spec extends { key: string }, Created>(specs: Spec[], create: (spec: Spec, context: Context) => Created): Record<string, Created> =>
-      Object.fromEntries(specs.map((spec) => [spec.key, create(spec, context)]));
+    const byKey = <Spec extends { key: string }, Created>(
+      specs: Spec[],
+      create: (spec: Spec, context: Context) => Created,
+    ): Record<string, Created> => Object.fromEntries(specs.map((spec) => [spec.key, create(spec, context)]));
 
     this.functions = byKey(tree.functions, functionOf);
     this.gateways = byKey(tree.gateways, gatewayOf);

@@ -32,11 +32,20 @@ export function createPrivateBucket(owner: Owner): PrivateBucket {
   const nameIn = (scope: Scope): string => owner.physicalName(dashed(63), [scope.account, scope.region]);
   const resource = new Bucket(
     owner.name,
-    { bucket: owner.context.scope.apply(nameIn), forceDestroy: true, tags: inputs(unlessEmpty(owner.context.settings.tags ?? {})) },
+    {
+      bucket: owner.context.scope.apply(nameIn),
+      forceDestroy: true,
+      tags: inputs(unlessEmpty(owner.context.settings.tags ?? {})),
+    },
     owner.options(),
   );
   const { bucket } = resource;
-  const blocks = { blockPublicAcls: true, blockPublicPolicy: true, ignorePublicAcls: true, restrictPublicBuckets: true };
+  const blocks = {
+    blockPublicAcls: true,
+    blockPublicPolicy: true,
+    ignorePublicAcls: true,
+    restrictPublicBuckets: true,
+  };
   const rules = [{ applyServerSideEncryptionByDefault: { sseAlgorithm: "AES256" } }];
   const safeguards = [
     new BucketPublicAccessBlock(owner.name, { bucket, ...blocks }, owner.options()),
@@ -49,13 +58,23 @@ export function createPrivateBucket(owner: Owner): PrivateBucket {
  * Uploads code or a schema to the bucket that the component's parts share. `fileName` must hold a hash of the content,
  * so that new content is a new object, and whatever reads it is updated.
  */
-export function upload(owner: Owner, fileName: Later<string>, body: Pick<BucketObjectv2Args, "source" | "content" | "contentType">): Upload {
+export function upload(
+  owner: Owner,
+  fileName: Later<string>,
+  body: Pick<BucketObjectv2Args, "source" | "content" | "contentType">,
+): Upload {
   const { context } = owner;
   const shared = context.once("bucket", () => createPrivateBucket(context.root.entry("bucket", "artifacts")));
   const keyOf = (name: string): string => `${owner.physicalName(dashed(64))}/${name}`;
   const key = inputs(whenKnown(fileName, keyOf));
-  const object = new BucketObjectv2(owner.name, { bucket: shared.resource.bucket, key, ...body }, owner.options({ dependsOn: shared.safeguards }));
+  const object = new BucketObjectv2(
+    owner.name,
+    { bucket: shared.resource.bucket, key, ...body },
+    owner.options({ dependsOn: shared.safeguards }),
+  );
   const arn: Resource =
-    typeof key === "string" ? shared.objectArn(key) : defer(pulumi.all([key, context.scope]).apply(([known, scope]) => shared.objectArn(known)(scope)));
+    typeof key === "string"
+      ? shared.objectArn(key)
+      : defer(pulumi.all([key, context.scope]).apply(([known, scope]) => shared.objectArn(known)(scope)));
   return { bucket: object.bucket, key: object.key, arn };
 }

@@ -22,7 +22,11 @@ export class Context {
     this.settings = tree?.settings ?? {};
     this.scope = pulumi
       .all([getCallerIdentityOutput({}, parent), getRegionOutput({}, parent)])
-      .apply(([{ arn, accountId }, { region }]) => ({ partition: parseArn(arn).partition, region, account: accountId }));
+      .apply(([{ arn, accountId }, { region }]) => ({
+        partition: parseArn(arn).partition,
+        region,
+        account: accountId,
+      }));
     this.hooks = retryHooks(`${type}:${name}:retry`);
     this.root = new Owner(this, component, name, [name], [type]);
     for (const warning of problems) void pulumi.log.warn(formatProblem(warning), component);
@@ -50,7 +54,13 @@ export class Owner {
 
   /** The owner for an entry, such as `("function", "pricing")`. */
   entry(kind: string, key: string): Owner {
-    return new Owner(this.context, this.parent, `${this.name}.${kind}.${key}`, [...this.words, key], [...this.kinds, kind]);
+    return new Owner(
+      this.context,
+      this.parent,
+      `${this.name}.${kind}.${key}`,
+      [...this.words, key],
+      [...this.kinds, kind],
+    );
   }
 
   /** The same names, for the children of a component. */

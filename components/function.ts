@@ -18,7 +18,8 @@ export interface CreatedFunction extends LambdaFunction {
 }
 
 /** What a function runs with, besides its code. */
-export type FunctionSettings = Omit<FunctionSpec, "key" | "site" | "code"> & Pick<FunctionArgs, "runtime" | "architectures">;
+export type FunctionSettings = Omit<FunctionSpec, "key" | "site" | "code"> &
+  Pick<FunctionArgs, "runtime" | "architectures">;
 
 const MAX_DIRECT_UPLOAD_BYTES = 50_000_000;
 
@@ -28,17 +29,30 @@ export function functionOf(spec: FunctionSpec, context: Context): CreatedFunctio
     const owner = context.root.entry("function", spec.key);
     const { language, version, architecture } = spec.code;
     const runtime = language === "node" ? `nodejs${version}.x` : `python${version}`;
-    return createFunction(owner, { ...spec, runtime, architectures: [architecture] }, zipSource(owner, spec.code, spec.site), []);
+    return createFunction(
+      owner,
+      { ...spec, runtime, architectures: [architecture] },
+      zipSource(owner, spec.code, spec.site),
+      [],
+    );
   });
 }
 
 /** A Lambda function with its log group and its role, which has `grants` besides writing to that group. */
-export function createFunction(owner: Owner, settings: FunctionSettings, zip: Promise<Zip>, grants: Statement[]): CreatedFunction {
+export function createFunction(
+  owner: Owner,
+  settings: FunctionSettings,
+  zip: Promise<Zip>,
+  grants: Statement[],
+): CreatedFunction {
   const name = owner.physicalName(dashed(64));
   const tags = inputs(settings.tags);
   const logGroupName = `/aws/lambda/${name}`;
   const logGroup = new LogGroup(owner.name, { name: logGroupName, tags }, owner.options());
-  const writeLogs = allow(["logs:CreateLogStream", "logs:PutLogEvents"], [ownArn("logs", `log-group:${logGroupName}:*`)]);
+  const writeLogs = allow(
+    ["logs:CreateLogStream", "logs:PutLogEvents"],
+    [ownArn("logs", `log-group:${logGroupName}:*`)],
+  );
   const role = createRole(owner, settings.role, LAMBDA_TRUST, [writeLogs, ...grants]);
   const { kmsKey } = owner.context.settings;
   const resource = new Lambda(
@@ -61,13 +75,23 @@ export function createFunction(owner: Owner, settings: FunctionSettings, zip: Pr
     owner.options({ dependsOn: [logGroup, ...role.policies] }),
   );
   const scopedArn = ownArn("lambda", `function:${name}`);
-  return { name: resource.name, arn: resource.arn, roleArn: role.arn, resource, role: role.resource, logGroup, scopedArn };
+  return {
+    name: resource.name,
+    arn: resource.arn,
+    roleArn: role.arn,
+    resource,
+    role: role.resource,
+    logGroup,
+    scopedArn,
+  };
 }
 
 /** A small zip goes straight to Lambda, and a large one through S3. */
 function codeOf(owner: Owner, zip: Promise<Zip>): Pick<FunctionArgs, "code" | "s3Bucket" | "s3Key"> {
   const placed = zip.then(({ bytes, file }) =>
-    bytes > MAX_DIRECT_UPLOAD_BYTES ? { object: uploadZip(owner, zip) } : { archive: new pulumi.asset.FileArchive(file) },
+    bytes > MAX_DIRECT_UPLOAD_BYTES
+      ? { object: uploadZip(owner, zip) }
+      : { archive: new pulumi.asset.FileArchive(file) },
   );
   return {
     code: placed.then(({ archive }) => archive),

@@ -1,12 +1,12 @@
 import * as pulumi from "@pulumi/pulumi";
-import { type Deferred, replaceDeferred } from "../tree/later";
+import { type Deferred, type Settled, replaceDeferred } from "../tree/later";
 import { TreeError } from "../tree/problems";
 import { InvalidTreeError } from "./errors";
 
 /** `T` with an Output for each deferred value in it. */
 export type Inputs<T> =
   T extends Deferred<infer Value>
-    ? pulumi.Output<Value>
+    ? pulumi.Output<Settled<Value>>
     : T extends pulumi.OutputInstance<unknown> | ((...args: never[]) => unknown)
       ? T
       : T extends object

@@ -15,7 +15,10 @@ export const sha256 = (text: string): string => createHash("sha256").update(text
 
 /** Eight letters and digits that stand for any JSON value. */
 export function shortHash(value: unknown): string {
-  return BigInt(`0x${sha256(JSON.stringify(value)).slice(0, 16)}`).toString(36).padStart(HASH_LENGTH, "0").slice(-HASH_LENGTH);
+  return BigInt(`0x${sha256(JSON.stringify(value)).slice(0, 16)}`)
+    .toString(36)
+    .padStart(HASH_LENGTH, "0")
+    .slice(-HASH_LENGTH);
 }
 
 /**
@@ -23,7 +26,14 @@ export function shortHash(value: unknown): string {
  * under these names, so the result for a given input must never change.
  */
 export function physicalName({ separator, maxLength }: NameRule, words: readonly string[], identity: unknown): string {
-  const cleaned = words.map((word) => word.toLowerCase().replace(/[^a-z0-9]+/g, " ").trim()).filter(Boolean);
+  const cleaned = words
+    .map((word) =>
+      word
+        .toLowerCase()
+        .replace(/[^a-z0-9]+/g, " ")
+        .trim(),
+    )
+    .filter(Boolean);
   if (!/^[a-z]/.test(cleaned[0] ?? "")) cleaned.unshift("ai");
   const room = maxLength - HASH_LENGTH - 1;
   // The longest words give way first, so that something of each stays readable.

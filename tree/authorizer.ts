@@ -4,9 +4,11 @@ import type { Site } from "./site";
 export type AuthorizerSpec = { type: "AWS_IAM" | "NONE"; jwt?: undefined } | { type: "CUSTOM_JWT"; jwt: Jwt };
 
 export function readAuthorizer(written: Authorizer | Authorizer["type"], site: Site): AuthorizerSpec {
-  const { jwt, type = jwt ? "CUSTOM_JWT" : "AWS_IAM" }: Authorizer = typeof written === "object" ? written : { type: written };
+  const { jwt, type = jwt ? "CUSTOM_JWT" : "AWS_IAM" }: Authorizer =
+    typeof written === "object" ? written : { type: written };
   if (type !== "CUSTOM_JWT") {
-    if (jwt) site.error(`has jwt rules, which the type ${type} would ignore. Set the type to CUSTOM_JWT, or remove jwt.`);
+    if (jwt)
+      site.error(`has jwt rules, which the type ${type} would ignore. Set the type to CUSTOM_JWT, or remove jwt.`);
     return { type };
   }
   if (!jwt) {
@@ -19,12 +21,22 @@ export function readAuthorizer(written: Authorizer | Authorizer["type"], site: S
 
 function checkJwt(jwt: Jwt, site: Site): void {
   if (!(jwt.allowedAudience ?? jwt.allowedClients ?? jwt.allowedScopes ?? jwt.customClaims)) {
-    site.error("would let in every token of the issuer. Add allowedClients, allowedAudience, allowedScopes or customClaims.");
+    site.error(
+      "would let in every token of the issuer. Add allowedClients, allowedAudience, allowedScopes or customClaims.",
+    );
   }
-  if (jwt.allowedAudience && typeof jwt.discoveryUrl === "string" && /^https:\/\/cognito-idp\./.test(jwt.discoveryUrl)) {
-    site.at("allowedAudience").warn("Cognito's access tokens normally have no aud claim, so they would be refused. Use allowedClients.");
+  if (
+    jwt.allowedAudience &&
+    typeof jwt.discoveryUrl === "string" &&
+    /^https:\/\/cognito-idp\./.test(jwt.discoveryUrl)
+  ) {
+    site
+      .at("allowedAudience")
+      .warn("Cognito's access tokens normally have no aud claim, so they would be refused. Use allowedClients.");
   }
-  jwt.customClaims?.forEach((claim, index) => checkClaim(claim, site.at("customClaims", index, "authorizingClaimMatchValue")));
+  jwt.customClaims?.forEach((claim, index) =>
+    checkClaim(claim, site.at("customClaims", index, "authorizingClaimMatchValue")),
+  );
 }
 
 function checkClaim(claim: CustomClaim, site: Site): void {

@@ -9,6 +9,13 @@ import { closest, quote } from "./suggest";
 export interface TreeFile {
   tree: Record<string, unknown>;
   site: Site;
+  service: Service;
+}
+
+/** What a file says of the stack that it is meant for. */
+export interface Service {
+  name?: string;
+  region?: string;
 }
 
 /** In a file, `functions` stands at the top and every other key under `ai`. */
@@ -23,19 +30,33 @@ export function readTreeFile(file: string, report: Report): TreeFile | undefined
     document = new Document(readText(file));
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
-    return new Site(report, { folder, locate: () => ({ path: [], file, line: error.line }) }).error(`the file ${error.message}`);
+    return new Site(report, { folder, locate: () => ({ path: [], file, line: error.line }) }).error(
+      `the file ${error.message}`,
+    );
   }
   const top = new Site(report, { folder, locate: (path) => ({ ...document.positionOf(path), path, file }) });
   const content = isRecord(document.value) ? document.value : {};
   if (!isRecord(content.ai)) {
-    const found = closest("ai", Object.keys(content)) ?? Object.keys(content).find((key) => /^(tools|gateways|agents)$/.test(key));
+    const found =
+      closest("ai", Object.keys(content)) ?? Object.keys(content).find((key) => /^(tools|gateways|agents)$/.test(key));
     const hint = found && found !== "ai" ? ` Check ${quote(found)}.` : "";
     return top.error(`the file has no ai tree. Put tools, gateways and agents under a top-level key "ai".${hint}`);
   }
   for (const key of ["functions", "file"].filter((key) => Object.hasOwn(content.ai as object, key))) {
-    top.at("ai", key).error(key === "file" ? "a file cannot name another. Remove it." : "belongs at the top of the file, beside ai. Move it.");
+    top
+      .at("ai", key)
+      .error(
+        key === "file"
+          ? "a file cannot name another. Remove it."
+          : "belongs at the top of the file, beside ai. Move it.",
+      );
   }
+  const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
   return {
+    service: {
+      name: textOf(content.service),
+      region: isRecord(content.provider) ? textOf(content.provider.region) : undefined,
+    },
     tree: { ...content.ai, functions: content.functions },
     site: new Site(report, { folder, locate: (treePath) => top.origin.locate(pathInFile(treePath)) }),
   };

@@ -68,13 +68,22 @@ function findEntry(root: string, handler: string, runtime: string | undefined, s
   if (found.length > 1) return site.error(`could be ${found.join(" or ")}. Set runtime.`);
   const [other] = languagesOf(undefined).flatMap(find);
   if (other) return site.error(`${other} does not run on ${runtime}. Change runtime, or remove it.`);
-  const expected = languagesOf(runtime).map((language) => (language === "node" ? `${nodeFile}.ts, ${nodeFile}.js` : `${pythonModule}.py`));
-  return site.error(`there is no file ${expected.join(" or ")}. Name the file and its function, as in handlers/pricing.handler.`);
+  const expected = languagesOf(runtime).map((language) =>
+    language === "node" ? `${nodeFile}.ts, ${nodeFile}.js` : `${pythonModule}.py`,
+  );
+  return site.error(
+    `there is no file ${expected.join(" or ")}. Name the file and its function, as in handlers/pricing.handler.`,
+  );
 }
 
-export function readFunctionLink(written: Later<string> | FunctionReference, site: Site, reading: Reading): FunctionLink | undefined {
+export function readFunctionLink(
+  written: Later<string> | FunctionReference,
+  site: Site,
+  reading: Reading,
+): FunctionLink | undefined {
   if (typeof written === "string" && !written.startsWith("arn:")) return reading.functions.find(written, site);
-  if (typeof written === "string" || written instanceof Deferred) return { arn: site.whenKnown(written, checkArn), site };
+  if (typeof written === "string" || written instanceof Deferred)
+    return { arn: site.whenKnown(written, checkArn), site };
   if (written.arn && !written.name) return { arn: written.arn, site };
   if (written.name && !written.arn) return reading.functions.find(written.name, site.at("name"));
   return site.error("needs either name, for a key of functions, or arn.");

@@ -24,7 +24,9 @@ export function readGateway(written: GatewaySettings, key: string, site: Site, r
   const listed = written.tools ?? [];
   const count = new Set(listed).size;
   if (count > MAX_TARGETS) {
-    site.at("tools").error(`has ${count} tools; AWS takes ${MAX_TARGETS} in a gateway. Spread them over several gateways.`);
+    site
+      .at("tools")
+      .error(`has ${count} tools; AWS takes ${MAX_TARGETS} in a gateway. Spread them over several gateways.`);
   }
   const tools = new Set(listed.flatMap((tool, index) => reading.tools.find(tool, site.at("tools", index)) ?? []));
   return {

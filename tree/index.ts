@@ -1,7 +1,7 @@
 import { type AgentSpec, readAgent } from "./agents";
 import { check } from "./check";
 import { SECTIONS } from "./definition";
-import { readTreeFile } from "./file";
+import { type Service, readTreeFile } from "./file";
 import type { FunctionSpec } from "./functions";
 import { type GatewaySpec, readGateway } from "./gateways";
 import type { Ai, Roots } from "./generated/types";
@@ -17,6 +17,8 @@ export interface Tree {
   functions: FunctionSpec[];
   gateways: GatewaySpec[];
   agents: AgentSpec[];
+  /** Present for a tree from a file. */
+  service?: Service;
 }
 
 export interface Result {
@@ -38,7 +40,8 @@ export function readAiTree(args: unknown, folder: string): Result {
     if (!file) return undefined;
     const tree = check("Ai", file.tree, file.site);
     const { kmsKey = tree.kmsKey, permissionsBoundary = tree.permissionsBoundary } = given;
-    return expand({ ...tree, kmsKey, permissionsBoundary, tags: { ...tree.tags, ...given.tags } }, file.site);
+    const merged = { ...tree, kmsKey, permissionsBoundary, tags: { ...tree.tags, ...given.tags } };
+    return { ...expand(merged, file.site), service: file.service };
   });
 }
 
@@ -69,7 +72,9 @@ function read<Root extends keyof Roots>(
   const site = Site.ofArguments(folder);
   const excess = isRecord(args) ? excessOf(args) : "must be a plain object. Only its leaves may be Outputs.";
   const tree = excess ? site.error(`the tree ${excess}`) : interpret(check(root, args as object, site), site);
-  const problems = site.report.problems.sort((left, right) => (left.file ?? "").localeCompare(right.file ?? "") || (left.line ?? 0) - (right.line ?? 0));
+  const problems = site.report.problems.sort(
+    (left, right) => (left.file ?? "").localeCompare(right.file ?? "") || (left.line ?? 0) - (right.line ?? 0),
+  );
   return { tree: problems.some(isError) ? undefined : tree, problems, files: site.report.files };
 }
 

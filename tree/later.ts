@@ -13,7 +13,7 @@ export type Later<T> = T | Deferred<T>;
 /** `T` once every deferred value in it is known. */
 export type Settled<T> =
   T extends Deferred<infer Value>
-    ? Value
+    ? Settled<Value>
     : T extends (...args: never[]) => unknown
       ? T
       : T extends object
@@ -63,6 +63,8 @@ export function gather<T>(value: T): Later<Settled<T>> {
   if (sources.length === 0) return value as Settled<T>;
   return new Deferred(sources, (values) => {
     let used = 0;
-    return replaceDeferred(value, (leaf) => leaf.settle(values.slice(used, (used += leaf.sources.length)))) as Settled<T>;
+    return replaceDeferred(value, (leaf) =>
+      leaf.settle(values.slice(used, (used += leaf.sources.length))),
+    ) as Settled<T>;
   });
 }

@@ -9,7 +9,8 @@ export interface NetworkSpec {
 export function readNetwork(network: Network | undefined, site: Site): NetworkSpec {
   const { subnets, securityGroups, mode = (subnets ?? securityGroups) ? "VPC" : "PUBLIC" } = network ?? {};
   if (mode !== "VPC") {
-    if (subnets ?? securityGroups) site.error(`the mode ${mode} would ignore subnets and security groups. Set mode to VPC, or remove them.`);
+    if (subnets ?? securityGroups)
+      site.error(`the mode ${mode} would ignore subnets and security groups. Set mode to VPC, or remove them.`);
     return { mode };
   }
   if (subnets && securityGroups) return { mode, vpc: { subnets, securityGroups } };

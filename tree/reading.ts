@@ -34,7 +34,8 @@ export class Reading {
       name: string,
       entries: Record<string, Entry> | undefined,
       read: (entry: Entry, key: string, site: Site, reading: Reading) => Spec | undefined,
-    ): Section<Spec> => Section.of(site.at(name), entries, (entry, key, entrySite) => read(entry, key, entrySite, this));
+    ): Section<Spec> =>
+      Section.of(site.at(name), entries, (entry, key, entrySite) => read(entry, key, entrySite, this));
 
     const toolKeys = Object.keys(tree.tools ?? {});
     this.hasDefaultGateway = toolKeys.length > 0 && Object.keys(tree.gateways ?? {}).length === 0;
@@ -49,7 +50,8 @@ export class Reading {
   tagsOf(own: Tags | undefined, site: Site): Tags | undefined {
     const tags = { ...this.settings.tags, ...own };
     const count = Object.keys(tags).length;
-    if (count > MAX_TAGS) site.at("tags").error(`with the stack-wide tags these are ${count}; AWS takes ${MAX_TAGS}. Remove some.`);
+    if (count > MAX_TAGS)
+      site.at("tags").error(`with the stack-wide tags these are ${count}; AWS takes ${MAX_TAGS}. Remove some.`);
     return count > 0 ? tags : undefined;
   }
 

@@ -36,8 +36,10 @@ export class Section<Spec> {
 
   /** The entry that a reference at `site` names. Nothing if the reference or the entry is at fault. */
   find(key: string, site: Site): Spec | undefined {
-    if (!this.readers.has(key)) return site.error(`${quote(key)} is not a key of ${this.name}. ${suggest(key, this.keys)}`);
-    if (this.reading.has(key)) return site.error(`${quote(key)} leads back here, which makes a cycle. Remove one link of it.`);
+    if (!this.readers.has(key))
+      return site.error(`${quote(key)} is not a key of ${this.name}. ${suggest(key, this.keys)}`);
+    if (this.reading.has(key))
+      return site.error(`${quote(key)} leads back here, which makes a cycle. Remove one link of it.`);
     return this.read(key);
   }
 

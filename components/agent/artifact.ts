@@ -23,11 +23,17 @@ export function createArtifact(owner: Owner, { artifact, site }: AgentSpec): Art
   };
 }
 
-export function zipArtifact(owner: Owner, code: Pick<SourceCode, "language" | "version" | "deployedEntry">, zip: Promise<Zip>): Artifact {
+export function zipArtifact(
+  owner: Owner,
+  code: Pick<SourceCode, "language" | "version" | "deployedEntry">,
+  zip: Promise<Zip>,
+): Artifact {
   const { bucket, key, arn } = uploadZip(owner, zip);
   const runtime = `${code.language}_${code.version}`.toUpperCase().replace(".", "_");
   return {
-    configuration: { codeConfiguration: { code: { s3: { bucket, prefix: key } }, entryPoints: [code.deployedEntry], runtime } },
+    configuration: {
+      codeConfiguration: { code: { s3: { bucket, prefix: key } }, entryPoints: [code.deployedEntry], runtime },
+    },
     grants: [allow(["s3:GetObject"], [arn])],
   };
 }

@@ -11,17 +11,23 @@ export function baseGrants(runtimeName: string): Statement[] {
     allow(["logs:CreateLogStream", "logs:PutLogEvents"], [ownArn("logs", `${logGroups}:log-stream:*`)]),
     allow(["logs:DescribeLogGroups"], [ownArn("logs", "log-group:*")]),
     // IAM has no resource types for these two.
-    allow(["xray:GetSamplingRules", "xray:GetSamplingTargets", "xray:PutTelemetryRecords", "xray:PutTraceSegments"], ["*"]),
+    allow(
+      ["xray:GetSamplingRules", "xray:GetSamplingTargets", "xray:PutTelemetryRecords", "xray:PutTraceSegments"],
+      ["*"],
+    ),
     allow(["cloudwatch:PutMetricData"], ["*"], { StringEquals: { "cloudwatch:namespace": "bedrock-agentcore" } }),
     allow(agentCore("GetWorkloadAccessToken", "GetWorkloadAccessTokenForJWT", "GetWorkloadAccessTokenForUserId"), [
       agentCoreArn(DIRECTORY),
       agentCoreArn(`${DIRECTORY}/workload-identity/${idPattern(runtimeName)}`),
     ]),
-    allow(["bedrock:InvokeModel", "bedrock:InvokeModelWithResponseStream"], [
-      ({ partition }: Scope) => `arn:${partition}:bedrock:*::foundation-model/*`,
-      ownArn("bedrock", "inference-profile/*"),
-      ownArn("bedrock", "application-inference-profile/*"),
-      ownArn("bedrock", "provisioned-model/*"),
-    ]),
+    allow(
+      ["bedrock:InvokeModel", "bedrock:InvokeModelWithResponseStream"],
+      [
+        ({ partition }: Scope) => `arn:${partition}:bedrock:*::foundation-model/*`,
+        ownArn("bedrock", "inference-profile/*"),
+        ownArn("bedrock", "application-inference-profile/*"),
+        ownArn("bedrock", "provisioned-model/*"),
+      ],
+    ),
   ];
 }

@@ -34,7 +34,8 @@ export class Agent extends pulumi.ComponentResource {
   /** @internal */
   constructor(name: string, part: Part<AgentSpec>, opts: pulumi.ComponentResourceOptions);
   constructor(name: string, args: AgentArgs | Part<AgentSpec>, opts?: pulumi.ComponentResourceOptions) {
-    const { spec, ownerFor } = args instanceof Part ? args : Part.alone(TYPE, name, readAgentTree(args, process.cwd()), (tree) => tree.agents);
+    const { spec, ownerFor } =
+      args instanceof Part ? args : Part.alone(TYPE, name, readAgentTree(args, process.cwd()), (tree) => tree.agents);
     super(TYPE, name, {}, opts);
     const owner = ownerFor(this);
 

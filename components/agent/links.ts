@@ -19,7 +19,10 @@ export function linksOf({ gateway }: AgentSpec, context: Context): Link[] {
 function gatewayLink(gateway: NonNullable<AgentSpec["gateway"]>, context: Context): Link {
   const { url, arn } =
     "key" in gateway
-      ? { url: defer<string>(gatewayOf(gateway, context).url), arn: gatewayArnPattern(gateway, gatewayOwner(gateway, context)) }
+      ? {
+          url: defer<string>(gatewayOf(gateway, context).url),
+          arn: gatewayArnPattern(gateway, gatewayOwner(gateway, context)),
+        }
       : gateway;
   return { environment: { [GATEWAY_URL_VARIABLE]: url }, grants: [allow(agentCore("InvokeGateway"), [arn])] };
 }

@@ -18,7 +18,14 @@ import { warnOfNewUrl } from "./new-url";
 const TYPE = "agentcore:index:Gateway";
 
 /** The service calls KMS directly as the role, so the usual `kms:ViaService` condition would refuse it. */
-const KEY_ACTIONS = ["kms:CreateGrant", "kms:Decrypt", "kms:DescribeKey", "kms:Encrypt", "kms:GenerateDataKey*", "kms:ReEncrypt*"];
+const KEY_ACTIONS = [
+  "kms:CreateGrant",
+  "kms:Decrypt",
+  "kms:DescribeKey",
+  "kms:Encrypt",
+  "kms:GenerateDataKey*",
+  "kms:ReEncrypt*",
+];
 
 /** One MCP endpoint with its tools, role and permissions. */
 export class Gateway extends pulumi.ComponentResource {
@@ -38,7 +45,10 @@ export class Gateway extends pulumi.ComponentResource {
   /** @internal */
   constructor(name: string, part: Part<GatewaySpec>, opts: pulumi.ComponentResourceOptions);
   constructor(name: string, args: GatewayArgs | Part<GatewaySpec>, opts?: pulumi.ComponentResourceOptions) {
-    const { spec, ownerFor } = args instanceof Part ? args : Part.alone(TYPE, name, readGatewayTree(args, process.cwd()), (tree) => tree.gateways);
+    const { spec, ownerFor } =
+      args instanceof Part
+        ? args
+        : Part.alone(TYPE, name, readGatewayTree(args, process.cwd()), (tree) => tree.gateways);
     // Arguments given to `super` are stored in the state, and these may hold secrets as plain strings.
     super(TYPE, name, {}, opts);
     const owner = ownerFor(this);

@@ -23,22 +23,33 @@ const INVOKE = "lambda:InvokeFunction";
 /** `user` names the tool or hook that links to the function, for when its ARN is not known yet. */
 export function invokerOf(gateway: Owner, link: FunctionLink, user: string): Invoker {
   const { context } = gateway;
-  const once = <T>(owner: Owner, create: (owner: Owner) => T): T => context.once(`permission ${owner.name}`, () => create(owner));
+  const once = <T>(owner: Owner, create: (owner: Owner) => T): T =>
+    context.once(`permission ${owner.name}`, () => create(owner));
   if ("key" in link) {
     const { name, arn, scopedArn } = functionOf(link, context);
     return {
       arn,
       grant: allow([INVOKE], [scopedArn]),
-      permit: (roleArn) => once(gateway.entry("function", link.key), (owner) => [createPermission(owner, roleArn, { function: name })]),
+      permit: (roleArn) =>
+        once(gateway.entry("function", link.key), (owner) => [createPermission(owner, roleArn, { function: name })]),
     };
   }
   const arn = pulumi.output(inputs(link.arn));
   const owner = gateway.entry("existing-function", typeof link.arn === "string" ? shortHash(link.arn) : user);
-  return { arn, grant: allow([INVOKE], [link.arn]), permit: (roleArn) => once(owner, () => permitExisting(owner, arn, roleArn, link.site)) };
+  return {
+    arn,
+    grant: allow([INVOKE], [link.arn]),
+    permit: (roleArn) => once(owner, () => permitExisting(owner, arn, roleArn, link.site)),
+  };
 }
 
 /** Only a function's own account can give a permission. An ARN that a preview does not know yet is of this stack. */
-async function permitExisting(owner: Owner, arn: pulumi.Output<string>, roleArn: pulumi.Output<string>, site: Site): Promise<pulumi.Resource[]> {
+async function permitExisting(
+  owner: Owner,
+  arn: pulumi.Output<string>,
+  roleArn: pulumi.Output<string>,
+  site: Site,
+): Promise<pulumi.Resource[]> {
   const [known, scope] = await Promise.all([peek(arn), peek(owner.context.scope)]);
   if (known === undefined || scope === undefined || parseArn(known).account === scope.account) {
     const parts = arn.apply((text) => text.split(":"));
@@ -58,7 +69,11 @@ async function permitExisting(owner: Owner, arn: pulumi.Output<string>, roleArn:
   return [];
 }
 
-function createPermission(owner: Owner, principal: pulumi.Output<string>, target: Pick<PermissionArgs, "function" | "qualifier" | "region">): Permission {
+function createPermission(
+  owner: Owner,
+  principal: pulumi.Output<string>,
+  target: Pick<PermissionArgs, "function" | "qualifier" | "region">,
+): Permission {
   const args = { ...target, action: INVOKE, principal, statementId: owner.physicalName(dashed(100)) };
   // A statement's id is unique in its function.
   return new Permission(owner.name, args, owner.options({ deleteBeforeReplace: true }));

@@ -50,7 +50,9 @@ export function createRole(owner: Owner, spec: RoleSpec, trusted: Statement, gra
     },
     owner.options(),
   );
-  const own = planPolicies([...grants, ...(spec.statements ?? [])]).map((plan) => createPolicy(owner, role, plan, spec.tags));
+  const own = planPolicies([...grants, ...(spec.statements ?? [])]).map((plan) =>
+    createPolicy(owner, role, plan, spec.tags),
+  );
   // An ARN that is not known yet has nothing but its position to be named by.
   const managed = [...new Set(spec.managedPolicies)].map((arn, index) =>
     attach(owner, `managed-${typeof arn === "string" ? shortHash(arn) : index}`, role, inputs(arn)),
@@ -69,7 +71,11 @@ function createPolicy(owner: Owner, role: Role, plan: PolicyPlan, tags: Tags | u
   const name = `${owner.name}.${plan.name}`;
   const policy = documentOf(owner, plan.statements);
   if (plan.inline) return new RolePolicy(name, { name: plan.name, role: role.name, policy }, owner.options());
-  const managed = new Policy(name, { name: owner.physicalName(dashed(128), plan.name), policy, tags: inputs(tags) }, owner.options());
+  const managed = new Policy(
+    name,
+    { name: owner.physicalName(dashed(128), plan.name), policy, tags: inputs(tags) },
+    owner.options(),
+  );
   return attach(owner, plan.name, role, managed.arn);
 }
 

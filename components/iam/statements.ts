@@ -60,11 +60,16 @@ const EMPTY_DOCUMENT_SIZE = policyDocument([], LONGEST_SCOPE).length;
  */
 export function planPolicies(statements: readonly Statement[]): PolicyPlan[] {
   const singles = statements.flatMap(
-    (statement) => statement.Resource?.map((resource): Statement => ({ ...statement, Resource: [resource] })) ?? [statement],
+    (statement) =>
+      statement.Resource?.map((resource): Statement => ({ ...statement, Resource: [resource] })) ?? [statement],
   );
   const linked = new Set(singles.filter((statement) => gather(statement) instanceof Deferred));
   return [
-    ...pack("grants", singles.filter((statement) => !linked.has(statement)), MANAGED_POLICY_LIMIT),
+    ...pack(
+      "grants",
+      singles.filter((statement) => !linked.has(statement)),
+      MANAGED_POLICY_LIMIT,
+    ),
     ...pack("linked-grants", [...linked], INLINE_POLICIES_LIMIT - MANAGED_POLICY_LIMIT),
   ];
 }

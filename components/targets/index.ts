@@ -23,7 +23,11 @@ export function planTarget(tool: ToolSpec, gateway: Owner): PlannedTarget {
 }
 
 /** Creates the targets, each after the grants that it needs, and returns them by tool key. */
-export function createTargets(planned: PlannedTarget[], gatewayId: pulumi.Output<string>, role: ServiceRole): Record<string, AgentcoreGatewayTarget> {
+export function createTargets(
+  planned: PlannedTarget[],
+  gatewayId: pulumi.Output<string>,
+  role: ServiceRole,
+): Record<string, AgentcoreGatewayTarget> {
   const created: [string, AgentcoreGatewayTarget][] = [];
   for (const { tool, owner, configuration, credentials, prepare } of planned) {
     const aheadInLane = created.at(-LANES)?.[1];

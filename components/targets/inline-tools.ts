@@ -24,12 +24,18 @@ const TYPED_PATHS = /^(p|i|pp|pi|ip|ii|pip|pii)?$/;
 function fits(node: SchemaNode | undefined, path = ""): boolean {
   if (node === undefined) return true;
   const properties = Object.values(node.properties ?? {});
-  return TYPED_PATHS.test(path) && fits(node.items, `${path}i`) && properties.every((property) => fits(property, `${path}p`));
+  return (
+    TYPED_PATHS.test(path) && fits(node.items, `${path}i`) && properties.every((property) => fits(property, `${path}p`))
+  );
 }
 
 function inlineNode({ type, description, items, properties = {}, required }: SchemaNode): InlineNode {
   const requiredNames = new Set(required);
-  const listed = Object.entries(properties).map(([name, node]) => ({ name, ...inlineNode(node), required: requiredNames.has(name) }));
+  const listed = Object.entries(properties).map(([name, node]) => ({
+    name,
+    ...inlineNode(node),
+    required: requiredNames.has(name),
+  }));
   return { type, description, items: items && inlineNode(items), properties: listed.length > 0 ? listed : undefined };
 }
 

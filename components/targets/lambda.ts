@@ -12,7 +12,9 @@ export function wireLambda(target: LambdaTarget, tool: ToolSpec, owner: Owner, g
   const inlinePayloads = inlineTools(target.tools);
   const object = inlinePayloads ? undefined : uploadSchema(owner, target.tools);
   return {
-    configuration: { mcp: { lambda: { lambdaArn: arn, toolSchema: { inlinePayloads: inputs(inlinePayloads), s3: object?.s3 } } } },
+    configuration: {
+      mcp: { lambda: { lambdaArn: arn, toolSchema: { inlinePayloads: inputs(inlinePayloads), s3: object?.s3 } } },
+    },
     credentials: { gatewayIamRole: {} },
     grants: object ? [grant, object.grant] : [grant],
     prepare: permit,

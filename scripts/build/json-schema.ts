@@ -44,7 +44,10 @@ function definitionOf({ doc, fields }: RecordShape): SchemaObject {
     type: "object",
     description: doc,
     properties: Object.fromEntries(
-      entries.map(([key, field]) => [key, { ...schemaOf(field.shape), description: field.doc, default: field.default }]),
+      entries.map(([key, field]) => [
+        key,
+        { ...schemaOf(field.shape), description: field.doc, default: field.default },
+      ]),
     ),
     required: entries.filter(([, field]) => field.required).map(([key]) => key),
     additionalProperties: false,
@@ -53,7 +56,9 @@ function definitionOf({ doc, fields }: RecordShape): SchemaObject {
 
 /** The JSON Schema of a tree file, as text. Its definitions include the arguments of each component. */
 export function jsonSchema(): string {
-  const definitions = Object.fromEntries(recordsIn(Object.values(ROOTS)).map((record) => [record.name, definitionOf(record)]));
+  const definitions = Object.fromEntries(
+    recordsIn(Object.values(ROOTS)).map((record) => [record.name, definitionOf(record)]),
+  );
   const properties = { functions: definitions.Ai?.properties.functions, ai: schemaOf(ROOTS.Ai) };
   const header = { $schema: "http://json-schema.org/draft-07/schema#", title: "An ai tree file" };
   return JSON.stringify({ ...header, type: "object", properties, required: ["ai"], definitions }, null, 2);

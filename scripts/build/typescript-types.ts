@@ -53,8 +53,15 @@ function interfaceOf(record: RecordShape, forUsers: boolean): string {
 const HEADER = "// Generated from tree/definition by `npm run build`.";
 
 export function checkedTypes(): string {
-  const roots = `export interface Roots { ${Object.keys(ROOTS).map((root) => `${root}: ${root};`).join(" ")} }`;
-  return [HEADER, `import type { Later } from "../later";`, roots, ...records.map((record) => interfaceOf(record, false))].join("\n");
+  const roots = `export interface Roots { ${Object.keys(ROOTS)
+    .map((root) => `${root}: ${root};`)
+    .join(" ")} }`;
+  return [
+    HEADER,
+    `import type { Later } from "../later";`,
+    roots,
+    ...records.map((record) => interfaceOf(record, false)),
+  ].join("\n");
 }
 
 export function argumentTypes(): string {

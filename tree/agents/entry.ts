@@ -16,7 +16,9 @@ export function readEntry(root: string, handler: string, runtime: string | undef
   if (entry === undefined) return undefined;
   const extensions = languagesOf(runtime).flatMap((language) => EXTENSIONS[language]);
   if (!extensions.includes(path.extname(entry))) {
-    return site.error(`must name the file that starts the agent, ending in ${extensions.join(", ")}${runtime ? ` for ${runtime}` : ""}.`);
+    return site.error(
+      `must name the file that starts the agent, ending in ${extensions.join(", ")}${runtime ? ` for ${runtime}` : ""}.`,
+    );
   }
   return isFile(path.join(root, entry)) ? entry : site.error(`there is no file ${entry}. Check the path.`);
 }
@@ -30,11 +32,15 @@ export function findEntry(root: string, runtime: string | undefined, site: Site)
   if (started && isAgent(started)) return started;
 
   for (const stem of ["", "src/"].flatMap((folder) => USUAL_NAMES.map((name) => folder + name))) {
-    const found = languages.flatMap((language) => EXTENSIONS[language].map((extension) => stem + extension).find(isAgent) ?? []);
+    const found = languages.flatMap(
+      (language) => EXTENSIONS[language].map((extension) => stem + extension).find(isAgent) ?? [],
+    );
     if (found.length > 1) return site.error(`could start from ${found.join(" or ")}. Set handler to one of them.`);
     if (found.length === 1) return found[0];
   }
-  return site.error("has no code: there is no agent.py, agent.ts, server.js or the like. Set handler to its file, or artifact.image.");
+  return site.error(
+    "has no code: there is no agent.py, agent.ts, server.js or the like. Set handler to its file, or artifact.image.",
+  );
 }
 
 /** The file that package.json's `start` script runs. */

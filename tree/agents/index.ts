@@ -54,7 +54,9 @@ function readGatewayLink(written: AgentSettings["gateway"], site: Site, reading:
   }
   const gateway = reading.gateways.find(written, site.at("gateway"));
   if (gateway?.authorizer.type === "CUSTOM_JWT") {
-    site.at("gateway").warn("takes only JWTs, and the agent's role gives it none. Its code must get a token and send it.");
+    site
+      .at("gateway")
+      .warn("takes only JWTs, and the agent's role gives it none. Its code must get a token and send it.");
   }
   return gateway;
 }

@@ -19,7 +19,8 @@ export function optionFor(shape: EitherShape, value: unknown): Shape | undefined
 export function conform(value: unknown, shape: Shape, site: Site, onDeferred: OnDeferred): unknown {
   if (shape.kind === "free") return replaceDeferred(value, (deferred) => deferred);
   if (value instanceof Deferred || isPending(value)) {
-    if (shape.kind === "list" && !shape.whole && takesOutput(shape.item)) return conform([value], shape, site, onDeferred);
+    if (shape.kind === "list" && !shape.whole && takesOutput(shape.item))
+      return conform([value], shape, site, onDeferred);
     const taker = (shape.kind === "either" ? shape.options : [shape]).find(takesOutput);
     return onDeferred(value instanceof Deferred ? value : defer(value), taker, site);
   }
@@ -33,7 +34,10 @@ export function conform(value: unknown, shape: Shape, site: Site, onDeferred: On
     case "flag":
       return typeof value === "string" && /^(true|false)$/i.test(value) ? /^true$/i.test(value) : value;
     case "choice":
-      return (typeof value === "string" && shape.values.find((word) => word.toLowerCase() === value.trim().toLowerCase())) || value;
+      return (
+        (typeof value === "string" && shape.values.find((word) => word.toLowerCase() === value.trim().toLowerCase())) ||
+        value
+      );
     case "list":
       if (!Array.isArray(value)) return [conform(value, shape.item, site, onDeferred)];
       return Array.from(value, (item, index) => conform(item, shape.item, site.at(index), onDeferred));
@@ -42,7 +46,9 @@ export function conform(value: unknown, shape: Shape, site: Site, onDeferred: On
       // YAML reads `chatbot:` as null, where the user means an entry with nothing set.
       const empty = shape.value.kind === "record" ? {} : null;
       const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
-      return Object.fromEntries(entries.map(([key, entry]) => [key, conform(entry ?? empty, shape.value, site.at(key), onDeferred)]));
+      return Object.fromEntries(
+        entries.map(([key, entry]) => [key, conform(entry ?? empty, shape.value, site.at(key), onDeferred)]),
+      );
     }
     case "record":
       return isRecord(value) ? conformRecord(value, shape, site, onDeferred) : value;
@@ -59,7 +65,12 @@ function asWritten(value: number, site: Site): string {
   return written !== undefined && Number(written) === value ? written : String(value);
 }
 
-function conformRecord(value: Record<string, unknown>, shape: RecordShape, site: Site, onDeferred: OnDeferred): unknown {
+function conformRecord(
+  value: Record<string, unknown>,
+  shape: RecordShape,
+  site: Site,
+  onDeferred: OnDeferred,
+): unknown {
   const entries = new Map<string, unknown>();
   for (const [written, entry] of Object.entries(value)) {
     const key = declaredKey(written, shape, value);
@@ -77,6 +88,8 @@ function conformRecord(value: Record<string, unknown>, shape: RecordShape, site:
 function declaredKey(written: string, shape: RecordShape, siblings: Record<string, unknown>): string {
   if (Object.hasOwn(shape.fields, written)) return written;
   const camel = written.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase());
-  const spellings = [camel.charAt(0).toLowerCase(), camel.charAt(0).toUpperCase()].map((first) => first + camel.slice(1));
+  const spellings = [camel.charAt(0).toLowerCase(), camel.charAt(0).toUpperCase()].map(
+    (first) => first + camel.slice(1),
+  );
   return spellings.find((key) => Object.hasOwn(shape.fields, key) && !Object.hasOwn(siblings, key)) ?? written;
 }

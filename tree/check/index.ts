@@ -108,13 +108,20 @@ function explain(error: ErrorObject, tree: Container, root: Shape): Fault | unde
 
 function shapeOfPart(shape: Shape, key: string | number, value: unknown): Shape {
   const declared =
-    shape.kind === "record" ? shape.fields[key]?.shape : shape.kind === "list" ? shape.item : shape.kind === "map" ? shape.value : shape;
+    shape.kind === "record"
+      ? shape.fields[key]?.shape
+      : shape.kind === "list"
+        ? shape.item
+        : shape.kind === "map"
+          ? shape.value
+          : shape;
   return (declared?.kind === "either" ? optionFor(declared, value) : undefined) ?? declared ?? shape;
 }
 
 /** Drops a bad value, along with whatever cannot stand without it. A map keeps the key, so references still hold. */
 function leaveOut(steps: Step[], site: Site): void {
-  const canGo = ({ shape, key }: Step): boolean => shape.kind === "map" || (shape.kind === "record" && !shape.fields[key]?.required);
+  const canGo = ({ shape, key }: Step): boolean =>
+    shape.kind === "map" || (shape.kind === "record" && !shape.fields[key]?.required);
   const last = steps.findLastIndex(canGo);
   const step = steps[last];
   if (!step) return;

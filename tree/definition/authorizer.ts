@@ -47,7 +47,10 @@ const type = choice(["AWS_IAM", "CUSTOM_JWT", "NONE"], { plain: true });
 export const authorizer: Shape = either(
   type,
   record("Authorizer", "How callers prove who they are.", {
-    type: optional(type, "The kind of proof. Defaults to `CUSTOM_JWT` when `jwt` is given, and otherwise to `AWS_IAM`."),
+    type: optional(
+      type,
+      "The kind of proof. Defaults to `CUSTOM_JWT` when `jwt` is given, and otherwise to `AWS_IAM`.",
+    ),
     jwt: optional(jwt, "The rules for `CUSTOM_JWT`."),
   }),
 );

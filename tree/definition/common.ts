@@ -20,7 +20,11 @@ export function arnFormat(service: string, rest: string, expected: string): Form
 }
 
 export const policyArn: TextShape = text({
-  format: arnFormat("iam", String.raw`:(\d{12}|aws):policy/\S+`, "a policy's ARN, such as arn:aws:iam::123456789012:policy/name"),
+  format: arnFormat(
+    "iam",
+    String.raw`:(\d{12}|aws):policy/\S+`,
+    "a policy's ARN, such as arn:aws:iam::123456789012:policy/name",
+  ),
 });
 
 export const kmsKey: TextShape = text({
@@ -35,7 +39,13 @@ const TAG_CHARACTERS = "ASCII letters, digits, spaces and ._:/=+@-";
 /** AgentCore takes fewer characters in tags than most of AWS does. */
 export const tags: Shape = map(
   text({ min: 0, max: 256, format: { pattern: /^[\w .:/=+@-]*$/, expected: `made of ${TAG_CHARACTERS}` } }),
-  { max: 50, key: { pattern: /^(?![aA][wW][sS]:)[\w .:/=+@-]{1,128}$/, expected: `up to 128 ${TAG_CHARACTERS}, not starting with aws:` } },
+  {
+    max: 50,
+    key: {
+      pattern: /^(?![aA][wW][sS]:)[\w .:/=+@-]{1,128}$/,
+      expected: `up to 128 ${TAG_CHARACTERS}, not starting with aws:`,
+    },
+  },
 );
 
 export const ownTags: Field = optional(tags, "Tags, added to the stack-wide ones and winning over them.");

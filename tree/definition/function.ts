@@ -1,6 +1,18 @@
 import { arnFormat, description, packaging, reference, sourceFolder, unicodeTags } from "./common";
 import { role } from "./role";
-import { type Format, type RecordShape, type Shape, choice, either, integer, map, optional, record, required, text } from "./shapes";
+import {
+  type Format,
+  type RecordShape,
+  type Shape,
+  choice,
+  either,
+  integer,
+  map,
+  optional,
+  record,
+  required,
+  text,
+} from "./shapes";
 
 const RUNTIMES = [
   ...["18", "20", "22", "24"].map((version) => `nodejs${version}.x`),
@@ -9,7 +21,11 @@ const RUNTIMES = [
 
 export const lambdaFunction: RecordShape = record("Function", "A Lambda function built from source.", {
   handler: required(
-    text({ plain: true, max: 128, format: { pattern: /^\S+\.[^\s./]+$/, expected: "a file and its export, such as handlers/pricing.handler" } }),
+    text({
+      plain: true,
+      max: 128,
+      format: { pattern: /^\S+\.[^\s./]+$/, expected: "a file and its export, such as handlers/pricing.handler" },
+    }),
     "The file, without its extension, then a dot and the function's name. TypeScript is bundled.",
   ),
   runtime: optional(
@@ -19,7 +35,9 @@ export const lambdaFunction: RecordShape = record("Function", "A Lambda function
   path: sourceFolder,
   package: packaging,
   environment: optional(
-    map(text({ min: 0 }), { key: { pattern: /^[A-Za-z]\w+$/, expected: "a letter followed by letters, digits or underscores" } }),
+    map(text({ min: 0 }), {
+      key: { pattern: /^[A-Za-z]\w+$/, expected: "a letter followed by letters, digits or underscores" },
+    }),
     "Environment variables, up to 4 KB in all.",
   ),
   timeout: optional(integer({ min: 1, max: 900 }), "Seconds that one call may take.", 6),

@@ -13,7 +13,9 @@ const protocol = record("Protocol", "How a gateway speaks MCP.", {
     "Adds a tool that searches the others. Changing it replaces the gateway, which changes its URL.",
   ),
   supportedVersions: optional(
-    list(text({ format: { pattern: /^\d{4}-\d\d-\d\d$/, expected: "an MCP version, such as 2025-11-25" } }), { min: 1 }),
+    list(text({ format: { pattern: /^\d{4}-\d\d-\d\d$/, expected: "an MCP version, such as 2025-11-25" } }), {
+      min: 1,
+    }),
     "The MCP versions that are served.",
     DEFAULT_MCP_VERSIONS,
   ),

@@ -1,11 +1,19 @@
 import { type RecordShape, choice, list, optional, record, text } from "./shapes";
 
 const ids = (prefix: string): ReturnType<typeof list> =>
-  list(text({ format: { pattern: new RegExp(`^${prefix}-[0-9a-zA-Z]{8,17}$`), expected: `an id such as ${prefix}-0123456789abcdef0` } }), {
-    min: 1,
-    max: 16,
-    whole: true,
-  });
+  list(
+    text({
+      format: {
+        pattern: new RegExp(`^${prefix}-[0-9a-zA-Z]{8,17}$`),
+        expected: `an id such as ${prefix}-0123456789abcdef0`,
+      },
+    }),
+    {
+      min: 1,
+      max: 16,
+      whole: true,
+    },
+  );
 
 export const network: RecordShape = record("Network", "Where it runs.", {
   mode: optional(choice(["PUBLIC", "VPC"], { plain: true }), "`VPC` when subnets are given, and otherwise `PUBLIC`."),

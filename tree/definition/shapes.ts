@@ -3,15 +3,7 @@
  * reference page are all generated from values built here.
  */
 export type Shape =
-  | TextShape
-  | NumberShape
-  | FlagShape
-  | ChoiceShape
-  | ListShape
-  | MapShape
-  | RecordShape
-  | EitherShape
-  | FreeShape;
+  TextShape | NumberShape | FlagShape | ChoiceShape | ListShape | MapShape | RecordShape | EitherShape | FreeShape;
 
 interface Leaf {
   /** The value decides which resources exist, or names a file, so it cannot be an Output. */
@@ -100,14 +92,27 @@ type Options<S> = Omit<S, "kind" | "values" | "item" | "value">;
 export const text = (options?: Options<TextShape>): TextShape => ({ kind: "text", min: 1, ...options });
 export const integer = (options?: Options<NumberShape>): NumberShape => ({ kind: "integer", ...options });
 export const flag = (options?: Leaf): FlagShape => ({ kind: "flag", ...options });
-export const choice = (values: readonly string[], options?: Leaf): ChoiceShape => ({ kind: "choice", values, ...options });
+export const choice = (values: readonly string[], options?: Leaf): ChoiceShape => ({
+  kind: "choice",
+  values,
+  ...options,
+});
 export const list = (item: Shape, options?: Options<ListShape>): ListShape => ({ kind: "list", item, ...options });
 export const map = (value: Shape, options?: Options<MapShape>): MapShape => ({ kind: "map", value, ...options });
-export const record = (name: string, doc: string, fields: Fields): RecordShape => ({ kind: "record", name, doc, fields });
+export const record = (name: string, doc: string, fields: Fields): RecordShape => ({
+  kind: "record",
+  name,
+  doc,
+  fields,
+});
 export const either = (...options: Shape[]): EitherShape => ({ kind: "either", options });
 export const free = (typescript: string): FreeShape => ({ kind: "free", typescript });
 
-export const optional = (shape: Shape, doc: string, fallback?: Field["default"]): Field => ({ shape, doc, default: fallback });
+export const optional = (shape: Shape, doc: string, fallback?: Field["default"]): Field => ({
+  shape,
+  doc,
+  default: fallback,
+});
 export const required = (shape: Shape, doc: string): Field => ({ shape, doc, required: true });
 
 export type JsonType = "string" | "integer" | "number" | "boolean" | "array" | "object";

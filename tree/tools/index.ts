@@ -24,7 +24,10 @@ const MAX_TOOLS = 1000;
 
 /** A tool's key, made legal as a target's name. */
 export function targetName(key: string): string {
-  return key.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-/, "").slice(0, MAX_TARGET_NAME);
+  return key
+    .replace(/[^A-Za-z0-9]+/g, "-")
+    .replace(/^-/, "")
+    .slice(0, MAX_TARGET_NAME);
 }
 
 /** The name by which clients know one tool of a target. */
@@ -48,7 +51,9 @@ function checkToolNames(target: string, tools: readonly Pick<ToolDefinition, "na
     const length = `the tool name ${quote(name)} has ${name.length} characters`;
     if (tool.name.length > MAX_TOOL_NAME) site.error(`${length}; AWS takes ${MAX_TOOL_NAME}. Shorten it.`);
     else if (name.length > MAX_TOOL_NAME_FOR_MODELS) {
-      site.warn(`${length}, and many models refuse more than ${MAX_TOOL_NAME_FOR_MODELS}. Shorten the key or the tool's name.`);
+      site.warn(
+        `${length}, and many models refuse more than ${MAX_TOOL_NAME_FOR_MODELS}. Shorten the key or the tool's name.`,
+      );
     }
   }
 }

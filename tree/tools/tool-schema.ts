@@ -22,7 +22,8 @@ export interface ToolDefinition {
   outputSchema?: SchemaNode;
 }
 
-const isText = (value: unknown): value is Later<string> => value instanceof Deferred || (typeof value === "string" && value !== "");
+const isText = (value: unknown): value is Later<string> =>
+  value instanceof Deferred || (typeof value === "string" && value !== "");
 
 /** Reads `toolSchema`: tools given inline, as JSON text, or in a file. */
 export function readToolSchema(written: unknown, site: Site): ToolDefinition[] | undefined {
@@ -58,11 +59,14 @@ function readNode(value: unknown, site: Site): SchemaNode | undefined {
     site.at(key).error(`AWS does not take ${quote(key)} in a tool's schema. ${suggest(key, KEYWORDS)}`);
   }
   const { type, description, properties, required, items } = value;
-  if (typeof type !== "string" || !TYPES.includes(type)) return site.at("type").error(`must be one of ${TYPES.join(", ")}.`);
+  if (typeof type !== "string" || !TYPES.includes(type))
+    return site.at("type").error(`must be one of ${TYPES.join(", ")}.`);
   const node: SchemaNode = { type };
   if (isText(description)) node.description = description;
   if (isRecord(properties)) {
-    const entries = Object.keys(properties).sort().map((key) => [key, readNode(properties[key], site.at("properties", key))]);
+    const entries = Object.keys(properties)
+      .sort()
+      .map((key) => [key, readNode(properties[key], site.at("properties", key))]);
     node.properties = Object.fromEntries(entries);
   }
   if (required) node.required = [required].flat().map(String);

@@ -1,0 +1,4 @@
+name: coffee
+description: The quick start, a gateway with one tool
+runtime: nodejs
+main: examples/quick-start/

@@ -1,0 +1,30 @@
+import type { ResourceDescription } from "../local/mocks";
+import { plural } from "../tree/problems";
+import { findTreeFile, requireTree } from "./tree-file";
+
+export interface PlanOptions {
+  stage: string;
+  format: "text" | "json";
+}
+
+export async function plan(given: string | undefined, { stage, format }: PlanOptions): Promise<void> {
+  const file = findTreeFile(given);
+  const tree = requireTree(file);
+  const [{ simulate }, { describeResources }] = await Promise.all([
+    import("./simulate.js"),
+    import("../local/mocks.js"),
+  ]);
+  const resources = describeResources(await simulate(file, tree.service, stage));
+  console.log(format === "json" ? JSON.stringify(resources, null, 2) : asTable(resources));
+}
+
+function asTable(resources: ResourceDescription[]): string {
+  const rows = resources
+    .map(({ type, name }) => ({ name, type: type.replace(/\/[^:]+/, "") }))
+    .sort((left, right) => left.name.localeCompare(right.name));
+  const width = rows.reduce((widest, { name }) => Math.max(widest, name.length), 0);
+  return [
+    ...rows.map(({ name, type }) => `+ ${name.padEnd(width)}  ${type}`),
+    `${plural(rows.length, "resource")} to create`,
+  ].join("\n");
+}

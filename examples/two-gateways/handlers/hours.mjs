@@ -1,0 +1,3 @@
+export async function handler({ day }) {
+  return { day, open: day.toLowerCase() === "sunday" ? "closed" : "09:00-18:00" };
+}
