@@ -128,7 +128,9 @@ describe("pulumi-agentcore local", () => {
   });
 
   it("exits with 1 when the program fails", async () => {
-    const project = await engineProject({ "index.js": `throw new Error("out of beans");` });
+    const project = await engineProject({
+      "index.js": `throw new (require("@pulumi/pulumi").RunError)("out of beans");`,
+    });
     const { status, output } = await project.local("preview");
     assert.equal(status, 1);
     assert.match(output, /out of beans/);
