@@ -60,11 +60,12 @@ export function mocksFor(cloud: LocalCloud): runtime.Mocks {
   };
 }
 
-/** Hides every leaf of a value but keeps its shape, so that it still passes for what the schema asks. */
+/** Hides every text and number in a value but keeps its shape and types, so that it still passes for what the schema asks. */
 function mask(value: unknown, key?: string): unknown {
   if (Array.isArray(value)) return value.map((item) => mask(item));
   if (isObject(value)) return mapValues(value, mask);
-  if (key === SIGNATURE) return value;
+  if (key === SIGNATURE || typeof value === "boolean") return value;
+  if (typeof value === "number") return 0;
   return key === "discoveryUrl" ? `https://${MASK}${DISCOVERY_PATH}` : MASK;
 }
 

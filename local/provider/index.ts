@@ -14,13 +14,20 @@ export interface Providers {
 /** Pulumi's own limit on a message. */
 const MAX_MESSAGE_BYTES = 400 * 1024 * 1024;
 
+async function serve(cloud: LocalCloud, pulumiPackage: string): Promise<{ address: string; server: grpc.Server }> {
+  const server = new grpc.Server({ "grpc.max_receive_message_length": MAX_MESSAGE_BYTES });
+  server.addService(ResourceProviderService, providerService(cloud, pulumiPackage));
+  const port = await promisify(server.bindAsync.bind(server))("127.0.0.1:0", grpc.ServerCredentials.createInsecure());
+  return { address: `${pulumiPackage}:${port}`, server };
+}
+
 /** Serves the local cloud on loopback as the `aws`, `aws-native` and `docker-build` providers. */
 export async function serveProviders(cloud: LocalCloud): Promise<Providers> {
-  const server = new grpc.Server({ "grpc.max_receive_message_length": MAX_MESSAGE_BYTES });
-  server.addService(ResourceProviderService, providerService(cloud));
-  const port = await promisify(server.bindAsync.bind(server))("127.0.0.1:0", grpc.ServerCredentials.createInsecure());
+  const served = await Promise.all(SIMULATED_PACKAGES.map((pulumiPackage) => serve(cloud, pulumiPackage)));
   return {
-    debugProviders: SIMULATED_PACKAGES.map((name) => `${name}:${port}`).join(","),
-    close: promisify(server.tryShutdown.bind(server)),
+    debugProviders: served.map(({ address }) => address).join(","),
+    async close() {
+      for (const { server } of served) await promisify(server.tryShutdown.bind(server))();
+    },
   };
 }

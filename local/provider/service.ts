@@ -40,7 +40,7 @@ function handler<Request, Response>(
 }
 
 /** Pulumi's ResourceProvider service. The engine has defaults for the calls that are left out. */
-export function providerService(cloud: LocalCloud): grpc.UntypedServiceImplementation {
+export function providerService(cloud: LocalCloud, pulumiPackage: string): grpc.UntypedServiceImplementation {
   const regions = new Map<string, string | undefined>();
   const load = new GatewayLoad();
 
@@ -59,10 +59,9 @@ export function providerService(cloud: LocalCloud): grpc.UntypedServiceImplement
     cancel: handler(() => new Empty()),
     getPluginInfo: handler(() => new PluginInfo()),
 
-    getSchema: handler(() => {
-      throw new CloudError(
-        "The local cloud has no schema for the AWS providers, which a YAML program needs to declare their resources itself.",
-      );
+    getSchema: handler(async () => {
+      const { schemaOf } = await import("./schema.js");
+      return new proto.GetSchemaResponse().setSchema(schemaOf(pulumiPackage));
     }),
 
     configure: handler((request: proto.ConfigureRequest, peer) => {

@@ -67,12 +67,12 @@ const FUNCTIONS: Record<string, (args: Arguments, context: Context) => Propertie
   "aws-native:index:getAccountId": (_, { place }) => ({ accountId: place.account }),
 };
 
+export const FUNCTION_TOKENS: string[] = Object.keys(FUNCTIONS);
+
 export function callFunction(token: string, args: Properties, context: Context): Properties {
   const answer = FUNCTIONS[token];
   if (!answer) {
-    const known = Object.keys(FUNCTIONS).map((name) =>
-      name.replace(/(:index)?(\/\w+)?:(?=\w+$)/, ".").replace(":", "."),
-    );
+    const known = FUNCTION_TOKENS.map((it) => it.replace(/:index|\/\w+/g, "").replaceAll(":", "."));
     throw new CloudError(`The local cloud cannot answer the function ${token}. It answers ${known.join(", ")}.`);
   }
   return answer(args as Arguments, context);

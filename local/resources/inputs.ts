@@ -5,9 +5,9 @@ import type { Rules } from "./rules";
 /** The name that the provider makes up for a resource that was given none. */
 export function automaticName({ naming }: Rules, logicalName: string, inputs: Properties, entropy: string): Properties {
   if (!naming || inputs[naming.property] !== undefined) return {};
-  const stem = inputs[`${naming.property}Prefix`] ?? `${naming.prefix ?? ""}${logicalName}-`;
-  // Buckets take no capitals, so the provider lowers them. An object's key is its logical name as it stands.
+  // An object's key is its logical name as it stands.
   if (naming.property === "key") return { key: logicalName };
+  const stem = inputs[`${naming.property}Prefix`] ?? `${naming.prefix ?? ""}${logicalName}-`;
   const name = `${stem}${entropy.slice(0, 7)}`;
   return { [naming.property]: naming.property === "bucket" ? name.toLowerCase() : name };
 }

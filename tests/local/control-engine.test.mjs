@@ -95,3 +95,28 @@ describe("the local cloud under the real engine", function () {
     assert.deepEqual((await project.cloud()).store.all(), []);
   });
 });
+
+describe("the local cloud under a YAML program", function () {
+  this.timeout(60_000);
+
+  it("takes the program's own resources and functions", async () => {
+    const project = await engineProject({
+      "Pulumi.yaml": {
+        name: "shop",
+        runtime: "yaml",
+        variables: { caller: { "fn::invoke": { function: "aws:getCallerIdentity" } } },
+        resources: {
+          ireland: { type: "pulumi:providers:aws", properties: { region: "eu-west-1" } },
+          jobs: {
+            type: "aws:sqs:Queue",
+            properties: { name: "jobs-${caller.accountId}" },
+            options: { provider: "${ireland}" },
+          },
+        },
+        outputs: { arn: "${jobs.arn}" },
+      },
+    });
+    await project.succeed("up", "--yes");
+    assert.deepEqual(await project.outputs(), { arn: "arn:aws:sqs:eu-west-1:123456789012:queue/jobs-123456789012" });
+  });
+});

@@ -148,6 +148,8 @@ describe("the local cloud's rules", () => {
       () => create("target", "t", lambdaTarget(id, { inlinePayloads })),
       /a\.b\.items has the keyword "enum"/,
     );
+    Object.assign(deep, { itemsJson: undefined, items: { type: "string" } });
+    assert.throws(() => create("target", "t", lambdaTarget(id, { inlinePayloads })), /a\.b has "items". At this depth/);
     create("object", "o", {
       bucket: "schemas",
       key: "t",

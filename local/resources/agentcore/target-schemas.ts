@@ -1,3 +1,4 @@
+import { type ToolSchema, toolsOf } from "../../serve/targets/tool-schema";
 import type { Properties } from "../../store";
 import { isObject } from "../../values/wire";
 import { s3Arn } from "../arns";
@@ -15,15 +16,10 @@ export interface Payload {
 /** A schema node as the provider takes it: properties are a list, and the deepest levels are JSON text. */
 interface ProviderNode {
   name?: string;
-  required?: boolean;
   properties?: ProviderNode[];
   items?: ProviderNode;
   propertiesJson?: string;
   itemsJson?: string;
-}
-
-export interface ToolSchema extends Payload {
-  inlinePayloads?: { inputSchema?: ProviderNode; outputSchema?: ProviderNode }[];
 }
 
 const MEGABYTE = 1024 * 1024;
@@ -58,22 +54,16 @@ function textOf({ inlinePayload, s3 }: Payload, roleArn: string, context: Contex
   return text;
 }
 
-/** What the provider sends for a node. It has typed properties two levels deep, and typed items three. */
-function toJsonSchema(node: ProviderNode, path: string, depth = 0): Properties {
-  const { properties, items, propertiesJson, itemsJson, ...rest } = node;
-  const schema: Properties = rest;
-  delete schema.name;
-  delete schema.required;
-  if (depth > 2 && (properties || items)) invalid(`${path} is too deep for typed properties or items.`);
-  if (propertiesJson) Object.assign(schema, parseJson(propertiesJson, `${path}.propertiesJson`));
-  if (itemsJson) schema.items = parseJson(itemsJson, `${path}.itemsJson`);
-  if (items) schema.items = toJsonSchema(items, `${path}.items`, depth + 1);
-  if (properties) {
-    schema.properties = Object.fromEntries(
-      properties.map((property) => [property.name, toJsonSchema(property, `${path}.${property.name}`, depth + 1)]),
-    );
-  }
-  return schema;
+/** `route` is how the node is reached from the root: `p` for a property, `i` for items. */
+function verifyProviderNode(node: ProviderNode | undefined, path: string, route = ""): void {
+  if (!node) invalid(`${path} is required.`);
+  const nesting = route.length < 2 || route === "pi" ? ["properties", "items"] : ["propertiesJson", "itemsJson"];
+  const allowed = ["type", "description", ...nesting, ...(route.endsWith("p") ? ["name", "required"] : [])];
+  const unknown = Object.keys(node).find((key) => !allowed.includes(key));
+  if (unknown) invalid(`${path} has "${unknown}". At this depth the provider takes only ${allowed.join(", ")}.`);
+  for (const json of [node.propertiesJson, node.itemsJson]) if (json) parseJson(json, `The nested schema of ${path}`);
+  if (node.items) verifyProviderNode(node.items, `${path}.items`, `${route}i`);
+  for (const property of node.properties ?? []) verifyProviderNode(property, `${path}.${property.name}`, `${route}p`);
 }
 
 function verifyNode(node: unknown, path: string): void {
@@ -105,11 +95,11 @@ export function verifyToolSchema(schema: ToolSchema, roleArn: string, context: C
     if (text !== undefined) verifyTools(parseJson(text, "The tool schema"));
     return;
   }
-  const tools = schema.inlinePayloads.map(({ inputSchema, outputSchema, ...tool }) => ({
-    ...tool,
-    inputSchema: inputSchema && toJsonSchema(inputSchema, "inputSchema"),
-    outputSchema: outputSchema && toJsonSchema(outputSchema, "outputSchema"),
-  }));
+  for (const { name, inputSchema, outputSchema } of schema.inlinePayloads) {
+    verifyProviderNode(inputSchema, `${name}.inputSchema`);
+    if (outputSchema) verifyProviderNode(outputSchema, `${name}.outputSchema`);
+  }
+  const tools = toolsOf(context.store, schema);
   verifySize(JSON.stringify(tools), 1, "given inline");
   verifyTools(tools);
 }

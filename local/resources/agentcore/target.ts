@@ -1,3 +1,4 @@
+import type { ToolSchema } from "../../serve/targets/tool-schema";
 import { isObject } from "../../values/wire";
 import { invalid, refuse } from "../errors";
 import { exactlyOne, has, matches, oneOf, size, under } from "../fields";
@@ -8,7 +9,7 @@ import { TYPES } from "../types";
 import { hyphenatedName, SERVICE } from "./common";
 import type { Gateway } from "./gateway";
 import { CREDENTIAL_FIELDS, type Credentials, verifyCredentials } from "./target-credentials";
-import { type Payload, type ToolSchema, verifyOpenApi, verifySmithy, verifyToolSchema } from "./target-schemas";
+import { type Payload, verifyOpenApi, verifySmithy, verifyToolSchema } from "./target-schemas";
 
 interface Target {
   name: string;
