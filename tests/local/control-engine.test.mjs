@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { before, describe, it } from "mocha";
 import { TYPES } from "../../dist/local/resources/types.js";
 import { allow, lambdaTarget, OUTSIDE_FUNCTION, trust } from "../support/declarations.mjs";
 import { engineProject } from "../support/engine.mjs";

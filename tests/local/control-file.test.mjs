@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { describe, it } from "mocha";
 import { TYPES } from "../../dist/local/resources/types.js";
 import { ASSET, SIGNATURE } from "../../dist/local/values/wire.js";
 import { handDrivenCloud } from "../support/declarations.mjs";

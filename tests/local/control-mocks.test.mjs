@@ -6,6 +6,7 @@ import { Function as LambdaFunction } from "@pulumi/aws/lambda/function.js";
 import { Provider } from "@pulumi/aws/provider.js";
 import pulumi from "@pulumi/pulumi";
 import { strFromU8, unzipSync } from "fflate";
+import { beforeEach, describe, it } from "mocha";
 import { LocalCloud } from "../../dist/local/cloud.js";
 import { describeResources, mocksFor } from "../../dist/local/mocks.js";
 import { folderWith } from "../support/folders.mjs";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { beforeEach, describe, it } from "mocha";
 import { faultsFromEnvironment } from "../../dist/local/faults.js";
 import { TYPES } from "../../dist/local/resources/types.js";
 import { ARCHIVE, SIGNATURE } from "../../dist/local/values/wire.js";
