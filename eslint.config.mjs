@@ -13,7 +13,7 @@ function layer(folder, allowed, forbiddenPackages = []) {
   const patterns = [
     { regex: `^(\\.\\./)+${exceptions}(${others})(/|$)`, message },
     {
-      regex: "^@pulumi/aws(-native)?(/[a-z0-9]+)?$",
+      regex: "^@pulumi/aws(-native)?(/(?!get)[a-z0-9]+)?$",
       message: "Import the resource's own file: an index is slow to load.",
     },
     ...forbiddenPackages.map((scope) => ({ regex: `^${scope}/`, message: `${folder}/ knows nothing of ${scope}.` })),

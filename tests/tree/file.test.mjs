@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import path from "node:path";
+import { describe, it } from "mocha";
+import { SCHEMA, assertProblems, read } from "../support/trees.mjs";
+
+const readFile = (text, files) => read({ file: "ai.yml" }, { "ai.yml": text, ...files });
+const located = ({ problems }) => problems.map(({ file, line, path: at }) => `${path.basename(file)}:${line} ${at}`);
+
+const CLEAN = `functions:
+  echo:
+    handler: echo.handler
+ai:
+  tools:
+    a:
+      function: echo
+      description: Größe und 価格
+      toolSchema: tools.json
+`;
+
+describe("a tree file", () => {
+  it("gives each problem its file and line, through anchors and into the files that it names", () => {
+    const text = `custom:
+  base: &base
+    timeout: 0
+functions:
+  echo:
+    <<: *base
+    handler: echo.handler
+ai:
+  tools:
+    a: { function: echo, toolSchema: tools.yml }
+  gateways:
+    main:
+      tools:
+        - a
+        - b
+`;
+    const result = readFile(text, {
+      "tools.yml": "- name: say\n  description: Says.\n  inputSchema:\n    type: objekt\n",
+    });
+    assert.deepEqual(located(result), [
+      "ai.yml:3 functions.echo.timeout",
+      "ai.yml:15 ai.gateways.main.tools[1]",
+      "tools.yml:4 ai.tools.a.toolSchema[0].inputSchema.type",
+    ]);
+  });
+
+  it("reads the same with a BOM, CRLF, comments and tab-indented JSON", () => {
+    const summary = ({ tree }) => tree.gateways[0].tools.map(({ description, target }) => [description, target.tools]);
+    const saved = readFile(`\uFEFF# The tree\n---\n${CLEAN}`.replaceAll("\n", "\r\n"), {
+      "tools.json": `\uFEFF${JSON.stringify(SCHEMA, null, "\t")}`,
+    });
+    assert.deepEqual(summary(saved), summary(readFile(CLEAN, { "tools.json": SCHEMA })));
+    assert.equal(summary(saved)[0][0], "Größe und 価格");
+  });
+
+  it("keeps numbers and dates that are meant as text as they were written", () => {
+    const { tree } = readFile(
+      "ai:\n  agents:\n    bot:\n      environment: { A: 1.10, B: 012345678901, C: 2025-11-25, D: 12345678901234567890 }\n",
+    );
+    assert.deepEqual(tree.agents[0].environment, {
+      A: "1.10",
+      B: "012345678901",
+      C: "2025-11-25",
+      D: "12345678901234567890",
+    });
+  });
+
+  it("resolves paths from its own folder", () => {
+    const { tree } = read({ file: "app/ai.yml" }, { "app/ai.yml": CLEAN, "app/tools.json": SCHEMA, "app/echo.py": "" });
+    assert.equal(tree.functions[0].code.entry, "echo.py");
+  });
+
+  it("names the cause when it cannot be read, without quoting its text", () => {
+    const broken = readFile("ai:\n  tags: { token: hunter2\n");
+    assertProblems(broken, { "": /not valid YAML/ });
+    assert.doesNotMatch(broken.problems[0].message, /hunter2/);
+    assertProblems(readFile("ai:\n  agents:\n    a: {}\n    a: {}\n"), { "": /duplicate/ });
+    assertProblems(readFile(Buffer.from("\uFEFFai: {}", "utf16le")), { "": /Save it as UTF-8/ });
+    assertProblems(readFile("tools: {}"), { "": /under a top-level key "ai"/ });
+    assertProblems(read({ file: "absent.yml" }), { "": /does not exist/ });
+  });
+
+  it("refuses an alias bomb and deep nesting", () => {
+    const levels = Array.from(
+      { length: 30 },
+      (_, level) => `l${level + 1}: &l${level + 1} [*l${level}, *l${level}, *l${level}]`,
+    );
+    assertProblems(readFile(["l0: &l0 [x]", ...levels, "ai: {}"].join("\n")), { "": /fewer aliases/ });
+    assertProblems(readFile(`ai: ${"[".repeat(5000)}${"]".repeat(5000)}`), { "": /nest/i });
+  });
+
+  it("takes stack-wide settings beside it, but no entries", () => {
+    const files = { "ai.yml": "ai: { tags: { a: file, b: file }, gateways: { main: {} } }" };
+    assert.deepEqual(read({ file: "ai.yml", tags: { b: "args" } }, files).tree.gateways[0].tags, {
+      a: "file",
+      b: "args",
+    });
+    assertProblems(read({ file: "ai.yml", agents: { bot: {} } }, files), { agents: /together with file/ });
+  });
+});
