@@ -57,7 +57,8 @@ export function providerService(cloud: LocalCloud, pulumiPackage: string): grpc.
   return {
     attach: handler(() => new Empty()),
     cancel: handler(() => new Empty()),
-    getPluginInfo: handler(() => new PluginInfo()),
+    // The engine warns of a plugin that is older than the SDK, and this one stands in for every version.
+    getPluginInfo: handler(() => new PluginInfo().setVersion("999.0.0")),
 
     getSchema: handler(async () => {
       const { schemaOf } = await import("./schema.js");

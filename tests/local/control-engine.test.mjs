@@ -48,7 +48,8 @@ describe("the local cloud under the real engine", function () {
 
   before(async () => {
     project = await engineProject({ "index.js": PROGRAM, "notes.txt": "notes", "settings.json": {} });
-    await project.succeed("up", "--yes");
+    const { output } = await project.succeed("up", "--yes");
+    assert.doesNotMatch(output, /expected to have version/);
   });
 
   it("deploys each resource in its provider's region", async () => {
