@@ -3,9 +3,9 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import spawn from "cross-spawn";
-import { localCloudFile } from "../cli/local/paths";
-import { LocalCloud } from "../local/cloud";
-import { serve } from "../local/serve";
+import { localCloudFile } from "../dist/cli/local/paths";
+import { LocalCloud } from "../dist/local/cloud";
+import { serve } from "../dist/local/serve";
 import { findEngine } from "./engine/find";
 
 const CALL = { name: "prices___get_price", arguments: { item: "espresso" } };
