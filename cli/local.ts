@@ -10,7 +10,7 @@ import { ensureStack } from "./local/stack";
 
 /** Runs the Pulumi CLI on this folder's project, with a stack, a backend and a cloud that all live in that folder. */
 export async function local(args: string[]): Promise<void> {
-  const { command, rest, readsConfig, runsProviders } = parseInvocation(args);
+  const { command, rest, takesConfigFile, avoidsProject, runsProviders } = parseInvocation(args);
   const project = readProject(process.cwd());
   const paths = localPaths(project.folder);
   const env = isolatedEnvironment(process.env, paths);
@@ -20,9 +20,10 @@ export async function local(args: string[]): Promise<void> {
   }
   ensureStack(project.name, paths, env);
 
-  const start = [command, ...(readsConfig ? ["--config-file", paths.config] : [])];
+  const start = [command, ...(takesConfigFile ? ["--config-file", paths.config] : [])];
   if (!runsProviders) {
-    process.exitCode = (await runPulumi([...start, ...rest], env)) ? 0 : 1;
+    const folder = avoidsProject ? paths.root : project.folder;
+    process.exitCode = (await runPulumi([...start, ...rest], folder, env)) ? 0 : 1;
     return;
   }
 
@@ -32,7 +33,7 @@ export async function local(args: string[]): Promise<void> {
     // The engine takes the first entry of a name, so a simulated provider wins over the project's own copy of it.
     const PULUMI_DEBUG_PROVIDERS = [providers.debugProviders, ...blockedProviders(project)].join(",");
     const succeeded = await namingUnsimulated((eventLog) =>
-      runPulumi([...start, "--event-log", eventLog, ...rest], { ...env, PULUMI_DEBUG_PROVIDERS }),
+      runPulumi([...start, "--event-log", eventLog, ...rest], project.folder, { ...env, PULUMI_DEBUG_PROVIDERS }),
     );
     process.exitCode = succeeded ? 0 : 1;
   } finally {

@@ -1,9 +1,12 @@
+import path from "node:path";
 import { Failure } from "../failure";
 
 export interface Invocation {
   command: string;
   rest: string[];
-  readsConfig: boolean;
+  takesConfigFile: boolean;
+  /** It uses the config file beside Pulumi.yaml and cannot be given another, so it must not run in the project. */
+  avoidsProject: boolean;
   runsProviders: boolean;
 }
 
@@ -48,5 +51,18 @@ export function parseInvocation([command = "", ...rest]: string[]): Invocation {
   }
 
   const runsProviders = OPERATIONS.includes(command);
-  return { command, rest, runsProviders, readsConfig: runsProviders || command === "config" };
+  const avoidsProject = command === "stack" && (subcommand === "import" || subcommand === "history");
+  return {
+    command,
+    rest: avoidsProject ? withAbsoluteFile(rest) : rest,
+    takesConfigFile: runsProviders || command === "config",
+    avoidsProject,
+    runsProviders,
+  };
+}
+
+function withAbsoluteFile(args: string[]): string[] {
+  return args
+    .flatMap((argument) => (argument.startsWith("--file=") ? ["--file", argument.slice("--file=".length)] : argument))
+    .map((argument, index, all) => (all[index - 1] === "--file" ? path.resolve(argument) : argument));
 }

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import spawn from "cross-spawn";
 
 /** Runs the CLI on this terminal and says whether it succeeded. */
-export async function runPulumi(args: string[], env: NodeJS.ProcessEnv): Promise<boolean> {
-  const pulumi = spawn("pulumi", args, { env, stdio: "inherit" });
+export async function runPulumi(args: string[], cwd: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+  const pulumi = spawn("pulumi", args, { cwd, env, stdio: "inherit" });
   // The terminal sends Ctrl-C to Pulumi too, and the local cloud must outlive it while it winds down.
   const wait = (): void => undefined;
   const cancel = (): boolean => pulumi.kill("SIGINT");

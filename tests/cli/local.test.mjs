@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { before, describe, it } from "mocha";
 import { engineFolder, engineProject } from "../support/engine.mjs";
 import { folderWith } from "../support/folders.mjs";
 
@@ -66,6 +67,15 @@ describe("pulumi-agentcore local", () => {
       assert.equal((await project.outputs()).tier, "trial");
     });
 
+    it("does so too in commands that take no --config-file", async () => {
+      const copy = project.copy();
+      await copy.succeed("stack", "export", "--file", "state.json");
+      await copy.succeed("stack", "import", "--file", "state.json");
+      await copy.succeed("stack", "import", "--file=state.json");
+      assert.match((await copy.succeed("stack", "history", "--json", "--show-secrets")).stdout, /s3same/);
+      assert.equal(fs.readFileSync(path.join(copy.folder, "Pulumi.local.yaml"), "utf8"), realConfig);
+    });
+
     it("hides the caller's Pulumi and AWS settings from the program, and only those", async () => {
       const { environment } = await project.outputs();
       assert.doesNotMatch(environment, /ambient-/);
@@ -125,6 +135,14 @@ describe("pulumi-agentcore local", () => {
     assertRefused(await project.local("up"), /Pulumi.yaml has no `name`/);
     fs.rmSync(path.join(project.folder, "Pulumi.yaml"));
     assertRefused(await project.local("up"), /there is no Pulumi.yaml in/);
+  });
+
+  it("reads a project file with a byte order mark and CRLF", async () => {
+    const project = await engineProject({
+      "Pulumi.yaml": "\uFEFFname: shop\r\nruntime: yaml\r\noutputs: { open: true }",
+    });
+    await project.up();
+    assert.deepEqual(await project.outputs(), { open: true });
   });
 
   it("exits with 1 when the program fails", async () => {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { before, describe, it } from "mocha";
 import { serve } from "../../dist/local/serve/index.js";
 import { engineProject } from "../support/engine.mjs";
 import { callTool, connect, listTools } from "../support/mcp.mjs";

@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
+import { describe, it } from "mocha";
 import { engineProject } from "../support/engine.mjs";
 import { repository } from "../support/folders.mjs";
 

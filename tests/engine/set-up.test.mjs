@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
+import { describe, it } from "mocha";
 import { folderWith, repository } from "../support/folders.mjs";
 
 /** Writes one file for each tool that `go build -o FOLDER` would, and notes the attempt. */
