@@ -1,25 +1,17 @@
-import { type AgentSpec, readAgent } from "./agents";
+import { readAgent } from "./agents";
 import { check } from "./check";
 import { SECTIONS } from "./definition";
-import { type Service, readTreeFile } from "./file";
-import type { FunctionSpec } from "./functions";
-import { type GatewaySpec, readGateway } from "./gateways";
+import { readTreeFile } from "./file";
+import { readGateway } from "./gateways";
 import type { Ai, Roots } from "./generated/types";
 import { isRecord } from "./later";
 import { excessOf } from "./limits";
 import { type Problem, isError } from "./problems";
-import { Reading, type Settings } from "./reading";
+import { Reading } from "./reading";
 import { Site } from "./site";
+import { type Tree, expand, treeOf } from "./tree";
 
-/** What every component's tree has. */
-export interface Tree {
-  settings: Settings;
-  functions: FunctionSpec[];
-  gateways: GatewaySpec[];
-  agents: AgentSpec[];
-  /** Present for a tree from a file. */
-  service?: Service;
-}
+export type { Tree };
 
 export interface Result {
   /** Present when there are no errors. */
@@ -76,18 +68,4 @@ function read<Root extends keyof Roots>(
     (left, right) => (left.file ?? "").localeCompare(right.file ?? "") || (left.line ?? 0) - (right.line ?? 0),
   );
   return { tree: problems.some(isError) ? undefined : tree, problems, files: site.report.files };
-}
-
-function expand(given: Ai, site: Site): Tree {
-  const reading = new Reading(given, site);
-  const tree = treeOf(reading, reading.gateways.all(), reading.agents.all());
-  const served = new Set(tree.gateways.flatMap((gateway) => gateway.tools));
-  for (const tool of reading.tools.all().filter((tool) => !served.has(tool))) {
-    tool.site.warn("is in no gateway, so it is not deployed. List it under a gateway's tools.");
-  }
-  return tree;
-}
-
-function treeOf(reading: Reading, gateways: GatewaySpec[], agents: AgentSpec[]): Tree {
-  return { settings: reading.settings, functions: reading.functions.all(), gateways, agents };
 }

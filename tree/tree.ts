@@ -1,0 +1,32 @@
+import type { AgentSpec } from "./agents";
+import type { Service } from "./file";
+import type { FunctionSpec } from "./functions";
+import type { GatewaySpec } from "./gateways";
+import type { Ai } from "./generated/types";
+import { Reading, type Settings } from "./reading";
+import type { Site } from "./site";
+
+/** What every component's tree has. */
+export interface Tree {
+  settings: Settings;
+  functions: FunctionSpec[];
+  gateways: GatewaySpec[];
+  agents: AgentSpec[];
+  /** Present for a tree from a file. */
+  service?: Service;
+}
+
+/** Reads every entry of a checked tree. */
+export function expand(given: Ai, site: Site): Tree {
+  const reading = new Reading(given, site);
+  const tree = treeOf(reading, reading.gateways.all(), reading.agents.all());
+  const served = new Set(tree.gateways.flatMap((gateway) => gateway.tools));
+  for (const tool of reading.tools.all().filter((tool) => !served.has(tool))) {
+    tool.site.warn("is in no gateway, so it is not deployed. List it under a gateway's tools.");
+  }
+  return tree;
+}
+
+export function treeOf(reading: Reading, gateways: GatewaySpec[], agents: AgentSpec[]): Tree {
+  return { settings: reading.settings, functions: reading.functions.all(), gateways, agents };
+}
