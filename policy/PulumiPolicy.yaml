@@ -1,0 +1,2 @@
+description: Authorizer, credential and IAM rules for AWS Bedrock AgentCore
+runtime: nodejs
