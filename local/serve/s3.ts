@@ -1,23 +1,21 @@
-import fs from "node:fs";
+import { contentOf, findObject } from "../resources/s3";
 import type { Store } from "../store";
 import { NotSimulated } from "./errors";
 
-interface S3Object {
-  bucket: string;
-  source?: { file: string };
-  content?: string;
-  contentBase64?: string;
+/** A document that a target takes inline or from S3. */
+export interface Payload {
+  inlinePayload?: { payload: string };
+  s3?: { uri?: string };
 }
-
-const OBJECT_TYPES = ["aws:s3/bucketObjectv2:BucketObjectv2", "aws:s3/bucketObject:BucketObject"];
 
 /** The content of the object at `s3://bucket/key`. */
 export function readObject(store: Store, uri: string): Buffer {
-  const [, bucket, key = ""] = /^s3:\/\/([^/]+)\/(.+)$/s.exec(uri) ?? [];
-  const object = OBJECT_TYPES.flatMap((type) => store.where<S3Object>(type, "key", key)).find(
-    ({ state }) => state.bucket === bucket,
-  )?.state;
+  const [, bucket = "", key = ""] = /^s3:\/\/([^/]+)\/(.+)$/s.exec(uri) ?? [];
+  const object = findObject(store, bucket, key);
   if (!object) throw new NotSimulated(`${uri} is not in the local cloud, which holds only what this stack uploads.`);
-  if (object.source) return fs.readFileSync(object.source.file);
-  return object.contentBase64 ? Buffer.from(object.contentBase64, "base64") : Buffer.from(object.content ?? "");
+  return contentOf(object);
+}
+
+export function readPayload(store: Store, { inlinePayload, s3 }: Payload): string {
+  return inlinePayload?.payload ?? readObject(store, s3?.uri ?? "").toString();
 }

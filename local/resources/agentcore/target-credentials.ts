@@ -1,17 +1,10 @@
+import type { Credentials } from "../../serve/gateway/resources";
 import { invalid } from "../errors";
 import { exactlyOne, type Fields, has, oneOf, size, under } from "../fields";
 import type { Context } from "../rules";
 import { TYPES } from "../types";
 import { agentcoreArn } from "./common";
 import type { Gateway } from "./gateway";
-
-export interface Credentials {
-  gatewayIamRole?: { service?: string };
-  oauth?: { providerArn: string; grantType?: string; defaultReturnUrl?: string };
-  apiKey?: { providerArn: string };
-  callerIamCredentials?: object;
-  jwtPassthrough?: object;
-}
 
 const FORMS = {
   none: "no credentials",

@@ -1,17 +1,14 @@
+import { messageOf } from "../../serve/errors";
+import type { Payload } from "../../serve/s3";
+import { type Endpoint, endpointsOf, parseDocument } from "../../serve/targets/openapi/document";
+import { Model, type Shape } from "../../serve/targets/smithy/model";
 import { type ToolSchema, toolsOf } from "../../serve/targets/tool-schema";
-import type { Properties } from "../../store";
 import { isObject } from "../../values/wire";
 import { s3Arn } from "../arns";
 import { invalid } from "../errors";
 import { requirePermission } from "../references";
 import type { Context } from "../rules";
 import { contentOf, objectToRead } from "../s3";
-
-/** A document that a target takes inline or from S3. */
-export interface Payload {
-  inlinePayload?: { payload: string };
-  s3?: { uri?: string };
-}
 
 /** A schema node as the provider takes it: properties are a list, and the deepest levels are JSON text. */
 interface ProviderNode {
@@ -25,7 +22,6 @@ interface ProviderNode {
 const MEGABYTE = 1024 * 1024;
 const KEYWORDS = ["type", "description", "properties", "required", "items"];
 const SCHEMA_TYPES = ["string", "number", "integer", "boolean", "object", "array"];
-const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 
 function parseJson(text: string, what: string): unknown {
   try {
@@ -104,17 +100,25 @@ export function verifyToolSchema(schema: ToolSchema, roleArn: string, context: C
   verifyTools(tools);
 }
 
+function readOpenApi(text: string): { openapi?: string; endpoints: Endpoint[] } {
+  try {
+    const document = parseDocument(text);
+    return { openapi: document.openapi, endpoints: endpointsOf(document) };
+  } catch (error) {
+    return invalid(`The OpenAPI schema cannot be read: ${messageOf(error).split("\n")[0]}`);
+  }
+}
+
 export function verifyOpenApi(payload: Payload, roleArn: string, context: Context): void {
   const text = textOf(payload, roleArn, context);
-  // AWS also reads YAML, which is taken here without a check.
-  if (!text?.trimStart().startsWith("{")) return;
-  const { openapi, servers, paths } = parseJson(text, "The OpenAPI schema") as Properties;
+  if (text === undefined) return;
+  const { openapi, endpoints } = readOpenApi(text);
   if (!/^3\.[01]\./.test(String(openapi))) invalid("The schema must be OpenAPI 3.0 or 3.1.");
-  if (!Array.isArray(servers) || !/^https?:\/\/|^\{/.test(servers[0]?.url)) {
+  const exposed = endpoints.filter(({ operationId }) => operationId);
+  if (!exposed.every(({ servers }) => /^https?:\/\/|^\{/.test(servers?.[0]?.url ?? ""))) {
     invalid("The OpenAPI schema needs a server with an absolute URL.");
   }
-  const operations = Object.values(paths ?? {}).flatMap((item) => METHODS.flatMap((method) => item?.[method] ?? []));
-  const ids = operations.flatMap(({ operationId }) => operationId ?? []);
+  const ids = exposed.map(({ operationId }) => operationId);
   if (ids.length < 1 || ids.length > 1000) invalid("The schema must have 1 to 1000 operations with an operationId.");
   if (new Set(ids).size < ids.length) invalid("Every operationId in the OpenAPI schema must be unique.");
 }
@@ -123,8 +127,7 @@ export function verifySmithy(payload: Payload, roleArn: string, context: Context
   const text = textOf(payload, roleArn, context);
   if (text === undefined) return;
   const model = parseJson(text, "The Smithy model, which must be a JSON AST,");
-  const shapes = Object.values((isObject(model) && model.shapes) || {});
-  if (!shapes.some((shape) => shape?.type === "service" && shape.traits?.["aws.protocols#restJson1"])) {
+  if (!isObject(model) || !isObject(model.shapes) || !new Model(model.shapes as Record<string, Shape>).serviceId) {
     invalid("The Smithy model needs a service with the aws.protocols#restJson1 protocol.");
   }
 }

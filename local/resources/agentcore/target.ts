@@ -1,3 +1,5 @@
+import type { Credentials } from "../../serve/gateway/resources";
+import type { Payload } from "../../serve/s3";
 import type { ToolSchema } from "../../serve/targets/tool-schema";
 import { isObject } from "../../values/wire";
 import { invalid, refuse } from "../errors";
@@ -8,8 +10,8 @@ import { type Context, type Rules, rules } from "../rules";
 import { TYPES } from "../types";
 import { hyphenatedName, SERVICE } from "./common";
 import type { Gateway } from "./gateway";
-import { CREDENTIAL_FIELDS, type Credentials, verifyCredentials } from "./target-credentials";
-import { type Payload, verifyOpenApi, verifySmithy, verifyToolSchema } from "./target-schemas";
+import { CREDENTIAL_FIELDS, verifyCredentials } from "./target-credentials";
+import { verifyOpenApi, verifySmithy, verifyToolSchema } from "./target-schemas";
 
 interface Target {
   name: string;

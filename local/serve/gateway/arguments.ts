@@ -16,7 +16,11 @@ export async function argumentFaults(tool: Tool, args: unknown): Promise<string 
     .filter(({ keyword }) => keyword === "required")
     .map(({ instancePath, params }) => `'${instancePath && `${instancePath}/`}${params.missingProperty}'`);
   if (missing.length > 0) lines.unshift(`Missing required field(s): ${missing.join(", ")}`);
-  return [HEADING, ...lines].join("\n- ");
+  return complaint(lines);
+}
+
+export function complaint(faults: string[]): string {
+  return [HEADING, ...faults].join("\n- ");
 }
 
 async function compile(tool: Tool): Promise<ValidateFunction> {
@@ -31,7 +35,8 @@ async function compile(tool: Tool): Promise<ValidateFunction> {
     validateSchema: false,
     validateFormats: false,
   });
-  const validate = ajv.compile(tool.inputSchema);
+  // A pattern may be in another language's dialect, so it is left to the target.
+  const validate = ajv.removeKeyword("pattern").compile(tool.inputSchema);
   validators.set(tool, validate);
   return validate;
 }

@@ -1,13 +1,13 @@
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { type CallToolResult, UrlElicitationRequiredError } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf, NotSimulated } from "../errors";
 import { type Arguments, type GatewayTool, textResult } from "../targets/kind";
 import { argumentFaults } from "./arguments";
 import type { Exchange } from "./exchange";
-import { keyOf } from "./resources";
+import { type Gateway, keyOf } from "./resources";
 
 const HIDDEN_CAUSE = "An internal error occurred. Please retry later.";
 
-/** Runs a tool and reports the outcome. As in MCP, a tool's failure is a result. */
+/** Runs a tool and reports the outcome. As in MCP, a tool's failure is a result; only a need for consent is thrown. */
 export async function callTool(exchange: Exchange, tool: GatewayTool, args: Arguments): Promise<CallToolResult> {
   const { plane, gateway } = exchange;
   const started = performance.now();
@@ -22,9 +22,18 @@ export async function callTool(exchange: Exchange, tool: GatewayTool, args: Argu
     const result = faults ? textResult(faults, true) : await tool.call(args, exchange);
     return finish(result, result.isError ? textOf(result) : undefined);
   } catch (error) {
-    const isShown = error instanceof NotSimulated || gateway.state.exceptionLevel === "DEBUG";
-    return finish(textResult(isShown ? messageOf(error) : HIDDEN_CAUSE, true), messageOf(error));
+    const result = finish(
+      textResult(isShown(gateway, error) ? messageOf(error) : HIDDEN_CAUSE, true),
+      messageOf(error),
+    );
+    if (error instanceof UrlElicitationRequiredError) throw error;
+    return result;
   }
+}
+
+/** Whether the caller is told the cause of a failure. */
+export function isShown(gateway: Gateway, error: unknown): boolean {
+  return error instanceof NotSimulated || gateway.state.exceptionLevel === "DEBUG";
 }
 
 function textOf({ content }: CallToolResult): string {

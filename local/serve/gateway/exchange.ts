@@ -20,6 +20,6 @@ export function success(id: RequestId, result: Result): Reply {
   return { status: 200, body: { jsonrpc: "2.0", id, result } };
 }
 
-export function failure(id: RequestId | null, code: number, message: string, status = 200): Reply {
-  return { status, body: { jsonrpc: "2.0", id, error: { code, message } } };
+export function failure(id: RequestId | null, code: number, message: string, status = 200, data?: unknown): Reply {
+  return { status, body: { jsonrpc: "2.0", id, error: { code, message, data } } };
 }

@@ -3,9 +3,11 @@ import {
   ErrorCode,
   InitializeRequestParamsSchema,
   type InitializeResult,
+  UrlElicitationRequiredError,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Reply } from "../http";
 import { callTool } from "./call";
+import { whyMissing } from "./catalogue";
 import { type Exchange, failure, success } from "./exchange";
 import { negotiateVersion } from "./versions";
 
@@ -65,6 +67,14 @@ async function answerCall(exchange: Exchange): Promise<Reply> {
   const params = CallToolRequestParamsSchema.safeParse(exchange.message.params).data;
   if (!params) return failure(id, ErrorCode.InvalidParams, "tools/call needs a name, and arguments as an object");
   const tool = (await exchange.tools()).get(params.name);
-  if (!tool) return failure(id, ErrorCode.InvalidParams, `Unknown tool: ${params.name}`);
-  return success(id, await callTool(exchange, tool, params.arguments ?? {}));
+  if (!tool) {
+    const reason = whyMissing(exchange.plane, exchange.gateway, params.name);
+    return failure(id, ErrorCode.InvalidParams, `Unknown tool: ${params.name}${reason ? `. ${reason}` : ""}`);
+  }
+  try {
+    return success(id, await callTool(exchange, tool, params.arguments ?? {}));
+  } catch (error) {
+    if (!(error instanceof UrlElicitationRequiredError)) throw error;
+    return failure(id, error.code, "This request requires more information.", 200, error.data);
+  }
 }

@@ -11,17 +11,43 @@ export type Gateway = StoredResource<{
   protocolConfiguration?: { mcp?: { instructions?: string; searchType?: string; supportedVersions?: string[] } };
 }>;
 
+export interface OauthCredentials {
+  providerArn: string;
+  scopes: string[];
+  customParameters?: Record<string, string>;
+  grantType?: string;
+  defaultReturnUrl?: string;
+}
+
+export interface Credentials {
+  gatewayIamRole?: { service?: string; region?: string };
+  oauth?: OauthCredentials;
+  apiKey?: {
+    providerArn: string;
+    credentialLocation?: string;
+    credentialParameterName?: string;
+    credentialPrefix?: string;
+  };
+  callerIamCredentials?: object;
+  jwtPassthrough?: object;
+}
+
 export interface Target {
   name: string;
   targetId: string;
+  credentialProviderConfiguration?: Credentials;
   /** One entry, whose key is the target's kind. */
-  targetConfiguration: { mcp?: Record<string, unknown> };
+  targetConfiguration: { mcp?: Record<string, { listingMode?: string } | undefined> };
 }
 
 const GATEWAY = "aws:bedrock/agentcoreGateway:AgentcoreGateway";
 
 export function keyOf({ name }: Gateway): string {
   return name.slice(name.lastIndexOf(".") + 1);
+}
+
+export function regionOf({ state }: Gateway): string {
+  return state.gatewayArn.split(":")[3] ?? "";
 }
 
 export function allGateways(store: Store): Gateway[] {

@@ -1,19 +1,26 @@
 import { canAssume, isAllowed } from "../../iam";
-import { RevisionCache } from "../revision-cache";
 import type { Store } from "../../store";
+import { RevisionCache } from "../revision-cache";
 import type { Gateway } from "./resources";
 
-const refusals = new RevisionCache<string | undefined>();
+const verdicts = new RevisionCache<boolean>();
+
+/** Throws unless the gateway can assume its role. */
+export function requireRole(store: Store, { state: { roleArn, gatewayArn } }: Gateway): void {
+  if (verdicts.get(store, gatewayArn, () => canAssume(store, roleArn, "bedrock-agentcore.amazonaws.com", gatewayArn)))
+    return;
+  throw new Error(
+    `AccessDeniedException - Gateway service is not authorized to perform AssumeRole on Gateway role ${roleArn}`,
+  );
+}
 
 /** Throws unless the gateway can assume its role and the role allows the action. */
 export function requireGrant(store: Store, gateway: Gateway, action: string, resource: string): void {
-  const { roleArn, gatewayArn } = gateway.state;
-  const refusal = refusals.get(store, `${gatewayArn} ${action} ${resource}`, () => {
-    if (!canAssume(store, roleArn, "bedrock-agentcore.amazonaws.com", gatewayArn)) {
-      return `Gateway service is not authorized to perform AssumeRole on Gateway role ${roleArn}`;
-    }
-    if (isAllowed(store, roleArn, action, resource)) return undefined;
-    return `${roleArn} is not authorized to perform: ${action} on resource: ${resource}`;
-  });
-  if (refusal) throw new Error(`AccessDeniedException - ${refusal}`);
+  requireRole(store, gateway);
+  const { roleArn } = gateway.state;
+  if (verdicts.get(store, `${roleArn} ${action} ${resource}`, () => isAllowed(store, roleArn, action, resource)))
+    return;
+  throw new Error(
+    `AccessDeniedException - ${roleArn} is not authorized to perform: ${action} on resource: ${resource}`,
+  );
 }

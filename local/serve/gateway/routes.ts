@@ -62,7 +62,7 @@ async function answerMcp(plane: Plane, request: HttpRequest, gateway: Gateway): 
     request,
     caller: verdict,
     message: call,
-    tools: () => catalogueOf(plane, gateway),
+    tools: () => catalogueOf(plane, gateway, call.method === "tools/list" && !call.params?.cursor),
   });
 }
 
