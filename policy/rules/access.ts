@@ -8,10 +8,11 @@ import {
   isInUse,
   namesAgentCore,
   principalsOf,
+  servesAgentCore,
   trustOf,
 } from "../view/iam";
 import type { Resource } from "../view/resource";
-import { type Stack, nameIn } from "../view/stack";
+import type { Identity, Stack } from "../view/stack";
 import type { Value } from "../view/value";
 
 export const roleConfusedDeputy: Rule = {
@@ -23,10 +24,9 @@ export const roleConfusedDeputy: Rule = {
   kinds: ["role"],
   linked: true,
   check(role, { stack, each, fail }) {
+    if (!servesAgentCore(role, stack)) return;
     const inUse = isInUse(role, stack);
-    const trust = trustOf(role);
-    if (!inUse && trust.knownText?.includes("bedrock-agentcore") === false) return;
-    each(allowsIn(trust), (statement) => {
+    each(allowsIn(trustOf(role)), (statement) => {
       const applies = namesAgentCore(statement) || (inUse && principalsOf(statement).some((it) => it.text() === "*"));
       if (applies && !isBoundToSource(statement)) fail("can be assumed by AgentCore on behalf of any account");
     });
@@ -57,14 +57,8 @@ function entriesOf({ kind, inputs }: Resource): Entry[] {
   );
 }
 
-/** A function as this stack knows it: as a resource, or else by its name. */
-function identitiesOf(from: Resource, reference: Value, stack: Stack): (Resource | string)[] {
-  const name = reference.knownText && nameIn(reference.knownText, "function");
-  return [...stack.find("function", from, reference), ...(name ? [name] : [])];
-}
-
 /** The functions that gateways call, as tools or as interceptors. */
-function gatewayFunctions(stack: Stack): Set<Resource | string> {
+function gatewayFunctions(stack: Stack): Set<Identity> {
   const arnsOf = ({ inputs }: Resource): Value[] => [
     inputs.at("targetConfiguration.mcp.lambda.lambdaArn"),
     ...inputs
@@ -73,7 +67,7 @@ function gatewayFunctions(stack: Stack): Set<Resource | string> {
       .map((hook) => hook.at("interceptor.lambda.arn")),
   ];
   const callers = stack.ofKinds(["target", "gateway"]);
-  return new Set(callers.flatMap((caller) => arnsOf(caller).flatMap((arn) => identitiesOf(caller, arn, stack))));
+  return new Set(callers.flatMap((caller) => arnsOf(caller).flatMap((arn) => stack.identify("function", caller, arn))));
 }
 
 const usesAgentCore = (stack: Stack): boolean => stack.ofKinds(AGENTCORE_KINDS).length > 0;
@@ -89,7 +83,7 @@ export const lambdaPermissionScoped: Rule = {
   check(permission, { stack, each, fail }) {
     const called = stack.whenComplete(gatewayFunctions);
     const fn = permission.inputs.at("function", "functionName", "resourceArn");
-    const isBehindGateway = identitiesOf(permission, fn, stack).some((identity) => called?.has(identity));
+    const isBehindGateway = stack.identify("function", permission, fn).some((identity) => called?.has(identity));
     each(entriesOf(permission), ({ principal, isBound, isDeliberate }) => {
       if (principal.isUnknown && (!isBehindGateway || stack.find("role", permission, principal).length > 0)) return;
       if (isAgentCore(principal.text()) && !isBound()) fail("lets in the gateways of every AWS account");

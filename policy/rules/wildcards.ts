@@ -89,10 +89,11 @@ function isWildcard(pattern: string, { service, prefix, harmlessEnding }: Guarde
 function checkPolicy(policy: Value, subject: string, { each, fail }: Context): void {
   each(allowsIn(policy), (statement) => {
     for (const guarded of GUARDED.filter((it) => allowsAction(statement, it))) {
-      // In a document that is not text, an unknown ARN comes from a resource, and is checked again once it is known.
-      const patterns = statement.at("Resource").items();
-      const isBroad = patterns.some(({ knownText = "" }) => isWildcard(knownText, guarded));
-      if (isBroad || statement.at("NotResource").exists()) fail(`${subject} a wildcard on ${guarded.title}`);
+      const fault = `${subject} a wildcard on ${guarded.title}`;
+      if (statement.at("NotResource").exists()) fail(fault);
+      each(statement.at("Resource").items(), (pattern) => {
+        if (isWildcard(pattern.text() ?? "", guarded)) fail(fault);
+      });
     }
   });
 }
@@ -123,7 +124,7 @@ export const roleNoWildcards: Rule = {
     const { stack, each } = context;
     const { kind, inputs } = holder;
     const references = inputs.at("role", "roleName", "roles").items();
-    const roles = kind === "role" ? [holder] : references.flatMap((it) => stack.find("role", holder, it));
+    const roles = kind === "role" ? [holder] : references.flatMap((it) => stack.identify("role", holder, it));
     if (!roles.some((role) => servesAgentCore(role, stack))) return;
     const policies = [inputs, ...inputs.at("inlinePolicies", "policies").items()].map(documentOf);
     each(policies, (policy) => checkPolicy(policy, "grants AgentCore", context));

@@ -1,6 +1,6 @@
 import { hasWildcard, parseArn } from "../patterns";
 import { AGENTCORE_TYPES, type Kind, type Resource } from "./resource";
-import type { Stack } from "./stack";
+import type { Identity, Stack } from "./stack";
 import type { Value } from "./value";
 
 export const AGENTCORE_KINDS = Object.keys(AGENTCORE_TYPES) as Kind[];
@@ -53,19 +53,22 @@ export const isBoundToSource = (statement: Value): boolean =>
   sourceConditions(statement).some(([, sources]) => sources.items().every(isBinding));
 
 /** The roles that the stack's AgentCore resources are given. */
-function rolesInUse(stack: Stack): Set<Resource> {
-  const roleOf = (user: Resource): Resource[] =>
-    stack.find("role", user, user.inputs.at("roleArn", "executionRoleArn", "memoryExecutionRoleArn"));
+function rolesInUse(stack: Stack): Set<Identity> {
+  const roleOf = (user: Resource): Identity[] =>
+    stack.identify("role", user, user.inputs.at("roleArn", "executionRoleArn", "memoryExecutionRoleArn"));
   return new Set(stack.ofKinds(AGENTCORE_KINDS).flatMap(roleOf));
 }
 
-export const isInUse = (role: Resource, stack: Stack): boolean => stack.whenComplete(rolesInUse)?.has(role) ?? false;
+export const isInUse = (role: Identity, stack: Stack): boolean => stack.whenComplete(rolesInUse)?.has(role) ?? false;
 
 /** Whether AgentCore can assume a role. A stack that has nothing to do with AgentCore gets no doubts from here. */
-export function servesAgentCore(role: Resource, stack: Stack): boolean {
+export function servesAgentCore(role: Identity, stack: Stack): boolean {
+  return isInUse(role, stack) || (typeof role !== "string" && trustsAgentCore(role));
+}
+
+function trustsAgentCore(role: Resource): boolean {
   const trust = trustOf(role);
-  if (trust.knownText?.includes("bedrock-agentcore") === false) return isInUse(role, stack);
-  return isInUse(role, stack) || allowsIn(trust).some(namesAgentCore);
+  return trust.knownText?.includes("bedrock-agentcore") !== false && allowsIn(trust).some(namesAgentCore);
 }
 
 /** The accounts that a gateway may be in, by what is known of it before it exists. */

@@ -3,10 +3,12 @@ import { parseArn } from "../patterns";
 import { type Kind, type Resource, kindOf, physicalNameOf } from "./resource";
 import { Value } from "./value";
 
+export type Identity = Resource | string;
+
 type Declared = Pick<PolicyResource, "type" | "urn" | "name" | "props" | "provider">;
 
 /** The physical name within an id, ARN or URI of a resource. */
-export function nameIn(reference: string, kind: Kind): string {
+function nameIn(reference: string, kind: Kind): string {
   if (kind === "object") return reference.replace(/^s3:\/\/[^/]*\//, "");
   if (kind === "function") return /(?:^|function:)([^:]+)(?::[^:]+)?$/.exec(reference)?.[1] ?? reference;
   const last = (reference.startsWith("arn:") ? parseArn(reference).resource : reference).split("/").at(-1) ?? "";
@@ -64,6 +66,12 @@ export class Stack {
     // Names repeat across regions and accounts.
     const used = named.filter((resource) => sources.includes(resource));
     return used.length > 0 ? used : named;
+  }
+
+  /** Like `find`, but a resource from outside the stack is there too, as its name. */
+  identify(kind: Kind, from: Resource, reference: Value): Identity[] {
+    const found = this.find(kind, from, reference);
+    return found.length === 0 && reference.knownText ? [keyOf(kind, nameIn(reference.knownText, kind))] : found;
   }
 
   /** A fact about the complete stack, worked out once. There is none before then. */
