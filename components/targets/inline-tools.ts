@@ -1,4 +1,5 @@
-import { Deferred, type Later } from "../../tree/later";
+import type { Later } from "../../tree/later";
+import { sizeOf } from "../../tree/tools/api-document";
 import type { SchemaNode, ToolDefinition } from "../../tree/tools/tool-schema";
 import { MAX_INLINE_BYTES } from "./schema-object";
 
@@ -42,8 +43,7 @@ function inlineNode({ type, description, items, properties = {}, required }: Sch
 /** The tools in the provider's inline form, or nothing if they are too deep or too large for it. */
 export function inlineTools(tools: readonly ToolDefinition[]): InlineTool[] | undefined {
   if (!tools.every((tool) => fits(tool.inputSchema) && fits(tool.outputSchema))) return undefined;
-  const text = JSON.stringify(tools, (_key, value: unknown) => (value instanceof Deferred ? "" : value));
-  if (Buffer.byteLength(text) > MAX_INLINE_BYTES) return undefined;
+  if (sizeOf(tools) > MAX_INLINE_BYTES) return undefined;
   return tools.map(({ name, description, inputSchema, outputSchema }) => ({
     name,
     description,

@@ -15,7 +15,6 @@ export function wireLambda(target: LambdaTarget, tool: ToolSpec, owner: Owner, g
     configuration: {
       mcp: { lambda: { lambdaArn: arn, toolSchema: { inlinePayloads: inputs(inlinePayloads), s3: object?.s3 } } },
     },
-    credentials: { gatewayIamRole: {} },
     grants: object ? [grant, object.grant] : [grant],
     prepare: permit,
   };

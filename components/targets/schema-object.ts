@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { gather, whenKnown } from "../../tree/later";
+import { type Later, gather, whenKnown } from "../../tree/later";
 import { upload } from "../bucket";
 import type { Owner } from "../context";
 import { type Statement, allow } from "../iam/statements";
@@ -14,9 +14,11 @@ export interface SchemaObject {
   grant: Statement;
 }
 
+export const jsonOf = (schema: unknown): Later<string> => whenKnown(gather(schema), (known) => JSON.stringify(known));
+
 /** Puts a target's schema in the component's bucket, as JSON under a hash of its content. */
 export function uploadSchema(owner: Owner, schema: unknown): SchemaObject {
-  const text = whenKnown(gather(schema), (known) => JSON.stringify(known));
+  const text = jsonOf(schema);
   const fileName = whenKnown(text, (known) => `${sha256(known)}.json`);
   const { bucket, key, arn } = upload(owner, fileName, { content: inputs(text), contentType: "application/json" });
   return {

@@ -5,7 +5,6 @@ import type { Statement } from "../iam/statements";
 /** What one kind of target contributes to its gateway. */
 export interface Wiring {
   configuration: bedrock.AgentcoreGatewayTargetTargetConfiguration;
-  credentials?: bedrock.AgentcoreGatewayTargetCredentialProviderConfiguration;
   /** What the gateway's role must be allowed. */
   grants: Statement[];
   /** Creates what else must exist before the target, once the gateway's role does. */

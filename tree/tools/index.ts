@@ -3,10 +3,12 @@ import type { Later } from "../later";
 import type { Reading } from "../reading";
 import type { Site } from "../site";
 import { quote } from "../suggest";
-import { type LambdaTarget, readLambdaTarget } from "./lambda";
-import type { ToolDefinition } from "./tool-schema";
+import { type CredentialsSpec, readCredentials } from "./credentials";
+import { type Target, kindOf } from "./kinds";
+import { checkToolListing } from "./mcp";
+import type { KnownTool } from "./target";
 
-export type Target = LambdaTarget;
+export type { KnownTool, Target };
 
 export interface ToolSpec {
   key: string;
@@ -15,6 +17,9 @@ export interface ToolSpec {
   name: string;
   description?: Later<string>;
   target: Target;
+  credentials: CredentialsSpec;
+  /** All of its tools. Absent if only AWS can find them out: for an MCP server, a REST stage or a spec in S3. */
+  tools?: readonly KnownTool[];
 }
 
 const MAX_TARGET_NAME = 100;
@@ -37,14 +42,18 @@ export function readTool(written: Tool, key: string, site: Site, reading: Readin
   const name = targetName(key);
   if (name === "") return site.error("needs a letter or digit in its key, which names its tools. Rename it.");
   reading.claim(`the target name ${quote(name)}`, site);
-  if (written.function === undefined) return site.error("needs function, to say what answers its calls.");
-  const target = readLambdaTarget(written.function, written.toolSchema, site, reading);
-  if (!target) return undefined;
-  checkToolNames(name, target.tools, site);
-  return { key, site, name, description: written.description, target };
+  const kind = kindOf(written, site);
+  const target = kind?.read(written as Required<Tool>, site, reading);
+  if (!kind || !target) return undefined;
+  const { tools } = target;
+  checkToolNames(name, tools ?? (target.kind === "apiGateway" ? target.overrides : undefined) ?? [], site);
+  const credentials = readCredentials(written.credentials, { ...target, ...kind }, site.at("credentials"), reading);
+  if (!credentials) return undefined;
+  if (target.kind === "mcp") checkToolListing(target, credentials, site);
+  return { key, site, name, description: written.description, target, credentials, tools };
 }
 
-function checkToolNames(target: string, tools: readonly Pick<ToolDefinition, "name">[], site: Site): void {
+function checkToolNames(target: string, tools: readonly Pick<KnownTool, "name">[], site: Site): void {
   if (tools.length > MAX_TOOLS) site.error(`has ${tools.length} tools; AWS takes ${MAX_TOOLS} in a target. Split it.`);
   for (const tool of tools) {
     const name = qualifiedName(target, tool.name);

@@ -2,9 +2,10 @@ import { type FunctionLink, readFunctionLink } from "../functions";
 import type { Tool } from "../generated/types";
 import type { Reading } from "../reading";
 import type { Site } from "../site";
+import type { TargetTraits } from "./target";
 import { type ToolDefinition, readToolSchema } from "./tool-schema";
 
-export interface LambdaTarget {
+export interface LambdaTarget extends TargetTraits {
   kind: "lambda";
   function: FunctionLink;
   tools: ToolDefinition[];

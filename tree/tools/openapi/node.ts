@@ -1,0 +1,98 @@
+import { unescape } from "node:querystring";
+import { isRecord } from "../../later";
+import type { Site } from "../../site";
+import { quote } from "../../suggest";
+
+export type Json = Record<string, unknown>;
+
+/** A value in a spec, with where it stands and the file that its `$ref`s start from. */
+export class Node {
+  private readonly root: Node;
+
+  private constructor(
+    readonly value: unknown,
+    readonly site: Site,
+    /** The spec's files by absolute path, each read once. */
+    private readonly files: Map<string, Node | undefined>,
+    root?: Node,
+  ) {
+    this.root = root ?? this;
+  }
+
+  static ofSpec(value: unknown, site: Site, file?: string): Node {
+    const node = new Node(value, site, new Map());
+    if (file) node.files.set(file, node);
+    return node;
+  }
+
+  /** Its entries, if it is a map. */
+  get fields(): Json {
+    return isRecord(this.value) ? this.value : {};
+  }
+
+  at(key: string | number): Node {
+    const holder = Array.isArray(this.value) ? this.value : this.fields;
+    const value = Object.hasOwn(holder, key) ? (holder as Json)[key] : undefined;
+    return new Node(value, this.site.at(key), this.files, this.root);
+  }
+
+  items(): Node[] {
+    return Array.isArray(this.value) ? this.value.map((_item, index) => this.at(index)) : [];
+  }
+
+  entries(): [string, Node][] {
+    return Object.keys(this.fields).map((key) => [key, this.at(key)]);
+  }
+
+  /** A value that is meant as text. YAML reads `1.10` as a number, so the text is taken from the file. */
+  asWritten(): unknown {
+    if (typeof this.value !== "number" && typeof this.value !== "boolean") return this.value ?? undefined;
+    const { written } = this.site.origin.locate(this.site.path);
+    return written !== undefined && Number(written) === this.value ? written : String(this.value);
+  }
+
+  /** What its `$ref` points to. Nothing if that is at fault. */
+  target(): Node | undefined {
+    const { value: reference, site } = this.at("$ref");
+    if (typeof reference !== "string")
+      return site.error("must be text, such as '#/components/schemas/Pet', in quotes.");
+    if (/^([a-z][a-z0-9+.-]+:|\/\/)/i.test(reference)) {
+      return site.error("is a remote $ref, and those are never fetched. Save the document and refer to that file.");
+    }
+    const [file = "", pointer = ""] = reference.split("#").map((part) => unescape(part));
+    let node = file === "" ? this.root : this.open(file, site);
+    if (!node) return undefined;
+    for (const token of pointer.split("/").slice(1)) {
+      node = node.at(Array.isArray(node.value) ? Number(token) : token.replaceAll("~1", "/").replaceAll("~0", "~"));
+    }
+    if (node.value !== undefined && /^(\/|$)/.test(pointer)) return node;
+    return site.error(`${quote(reference)} points to nothing. Check the path after the #.`);
+  }
+
+  /** The end of its chain of `$ref`s, which is itself if it has none. */
+  resolved(): Node | undefined {
+    const seen = new Set<unknown>();
+    const follow = (node: Node): Node | undefined => (seen.add(node.value), node.target());
+    let node = Object.hasOwn(this.fields, "$ref") ? follow(this) : this;
+    while (node && Object.hasOwn(node.fields, "$ref")) {
+      if (seen.has(node.value))
+        return this.site.error("has a $ref that leads back to itself. Point it to a definition.");
+      node = follow(node);
+    }
+    return node;
+  }
+
+  private open(file: string, site: Site): Node | undefined {
+    const absolute = site.resolve(file);
+    if (!this.files.has(absolute)) {
+      const document = site.readDocument(file);
+      this.files.set(absolute, document && new Node(document.value, document.site, this.files));
+    }
+    return this.files.get(absolute);
+  }
+}
+
+/** The listed fields that an object has. */
+export function pick(fields: Json, keys: readonly string[]): Json {
+  return Object.fromEntries(keys.filter((key) => fields[key] !== undefined).map((key) => [key, fields[key]]));
+}

@@ -1,0 +1,106 @@
+import type picomatchType from "picomatch";
+import { isRecord } from "../../later";
+import type { Site } from "../../site";
+import { quote, suggest } from "../../suggest";
+import type { Node } from "./node";
+
+export interface Operation {
+  /** The tool's name. */
+  name: string;
+  /** The spec's own `operationId`. */
+  id?: string;
+  path: string;
+  method: string;
+  node: Node;
+  pathItem: Node;
+}
+
+const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+
+const legal = (text: string): string => text.replace(/[^\w.-]+/g, "_").replace(/^_+(?=.)|(?<=[^_])_$/g, "");
+
+/** Every operation of a spec. Names are given before any is picked, so picking never changes one. */
+export function listOperations(spec: Node): Operation[] {
+  const operations: Operation[] = [];
+  const routes = spec.at("paths").resolved()?.entries() ?? [];
+  for (const [path, entry] of routes.filter(([key]) => !key.startsWith("x-"))) {
+    const pathItem = entry.resolved();
+    for (const [key, item] of pathItem?.entries() ?? []) {
+      const method = key.toLowerCase();
+      const node = METHODS.includes(method) ? item.resolved() : undefined;
+      if (!pathItem || !node) continue;
+      if (!isRecord(node.value)) node.site.error("must be an operation, with its parameters and responses.");
+      const written = node.at("operationId").asWritten();
+      const id = typeof written === "string" && written !== "" ? written : undefined;
+      operations.push({ name: id && !/^[\w.-]+$/.test(id) ? legal(id) : (id ?? ""), id, path, method, node, pathItem });
+    }
+  }
+  deriveNames(operations);
+  return operations;
+}
+
+function deriveNames(operations: Operation[]): void {
+  const taken = new Set(operations.map(({ name }) => name));
+  const route = ({ path, method }: Operation): string => `${path} ${method}`;
+  const unnamed = operations.filter(({ id }) => !id).sort((left, right) => (route(left) < route(right) ? -1 : 1));
+  for (const operation of unnamed) {
+    const words = operation.path.replaceAll("{", " by ").match(/[A-Za-z0-9]+/g) ?? [];
+    const base = [operation.method, ...words].join("_");
+    operation.name = base;
+    for (let count = 2; taken.has(operation.name); count++) operation.name = `${base}_${count}`;
+    taken.add(operation.name);
+  }
+}
+
+/** The operations that `patterns` picks, by id, tag or glob. */
+export function pickOperations(all: Operation[], patterns: readonly string[], site: Site): Operation[] {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Reading is synchronous, and most trees need no globs.
+  const picomatch = require("picomatch") as typeof picomatchType;
+  const labels = all.map(({ name, id, node }) => [
+    name,
+    id ?? name,
+    ...node
+      .at("tags")
+      .items()
+      .map((tag) => String(tag.asWritten())),
+  ]);
+  const picked = all.map(() => patterns[0]?.startsWith("!"));
+  patterns.forEach((pattern, position) => {
+    const glob = pattern.replace(/^!/, "");
+    // In `bash` mode a star also matches the slash of an id such as `repos/get`.
+    const isMatch = glob ? picomatch(glob, { bash: true, dot: true, noextglob: true }) : () => false;
+    const matches = labels.flatMap((own, index) =>
+      own.some((label) => label === glob || isMatch(label)) ? [index] : [],
+    );
+    for (const index of matches) picked[index] = glob === pattern;
+    if (matches.length === 0) {
+      site
+        .at(position)
+        .error(`${quote(glob)} matches no operation's id or tag. ${suggest(glob, [...new Set(labels.flat())])}`);
+    }
+  });
+  return all.filter((_operation, index) => picked[index]);
+}
+
+export function checkNames(operations: readonly Operation[]): void {
+  const holders = new Map<string, Operation>();
+  for (const operation of operations) {
+    const { name, node } = operation;
+    const holder = holders.get(name);
+    if (holder) {
+      const other = `${holder.method.toUpperCase()} ${holder.path}`;
+      node.site
+        .at("operationId")
+        .error(`gives the tool name ${quote(name)}, and so does ${other}. Rename one of them.`);
+    }
+    holders.set(name, operation);
+  }
+  const renamed = operations.filter(({ id, name }) => id && id !== name);
+  const [first] = renamed;
+  first?.node.site
+    .at("operationId")
+    .warn(
+      `has characters that a tool's name cannot, so the tool is ${quote(first.name)}.` +
+        (renamed.length > 1 ? ` The same goes for ${renamed.length - 1} more.` : ""),
+    );
+}

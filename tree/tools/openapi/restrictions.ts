@@ -1,0 +1,152 @@
+import { isRecord } from "../../later";
+import { formatProblem, plural } from "../../problems";
+import type { Site } from "../../site";
+import { quote } from "../../suggest";
+import type { Bundled } from "./bundle";
+import type { Json } from "./node";
+import type { Component, Usage } from "./schemas";
+
+const JSON_TYPE = "application/json";
+const MEDIA_TYPES = [JSON_TYPE, "application/x-www-form-urlencoded", "multipart/form-data", "application/xml"];
+const REFUSED_STYLES = ["matrix", "label", "deepObject"];
+const DOUBTFUL_STYLES = ["spaceDelimited", "pipeDelimited"];
+
+const leaveOut = ({ name }: Bundled): string => `leave the operation out with ${quote(`!${name}`)} in operations`;
+
+/** Repairs an OpenAPI 3 operation for AWS, and reports what cannot be repaired. */
+export function fitOperation(operation: Bundled): Json {
+  const { body, node, path } = operation;
+  if (!path.startsWith("/")) node.site.error(`has the path ${quote(path)}, which must start with /.`);
+  const parameters = fitParameters(operation);
+  const responses = Object.entries(body.responses as Record<string, Json>).map(([status, response]) => {
+    const offered = byMediaType(response.content);
+    const custom = [...offered.keys()].find((type) => type.endsWith("+json"));
+    const type = MEDIA_TYPES.find((supported) => offered.has(supported));
+    if (offered.size > 0 && !type && !custom) operation.leftOut.add("the schemas of binary and text responses");
+    const media = offered.get(type ?? custom ?? "");
+    return [status, { description: response.description, content: media && { [type ?? JSON_TYPE]: media } }];
+  });
+  return {
+    ...body,
+    parameters: parameters.length > 0 ? parameters : undefined,
+    requestBody: isRecord(body.requestBody) ? fitRequestBody(body.requestBody, operation) : undefined,
+    responses: Object.fromEntries(responses),
+  };
+}
+
+function fitParameters(operation: Bundled): Json[] {
+  const site = operation.node.site.at("parameters");
+  const inPath = new Set(operation.path.match(/(?<=\{)[^{}]+(?=\})/g));
+  const parameters: Json[] = [];
+  for (const parameter of (operation.body.parameters ?? []) as Json[]) {
+    const [name, style] = [String(parameter.name), String(parameter.style)];
+    if (REFUSED_STYLES.includes(style)) {
+      site.error(
+        `${quote(name)} has the style ${style}, which AWS does not take. Remove the style, or ${leaveOut(operation)}.`,
+      );
+    } else if (DOUBTFUL_STYLES.includes(style) || parameter.content) {
+      site.warn(`${quote(name)} has a serialization of its own, which AWS may not follow. Try a call after deploying.`);
+    }
+    const typed = parameter.content ? parameter : { schema: { type: "string" }, ...parameter };
+    if (parameter.in !== "path") parameters.push(typed);
+    else if (inPath.delete(name)) parameters.push({ ...typed, required: true });
+    else site.error(`${quote(name)} is a path parameter, but the path has no {${name}}. Add it there, or remove it.`);
+  }
+  const undeclared = [...inPath].map((name) => ({ name, in: "path", required: true, schema: { type: "string" } }));
+  return [...parameters, ...undeclared];
+}
+
+/** Content by media type, without parameters such as `charset`. A range that includes JSON counts as JSON. */
+function byMediaType(content: unknown): Map<string, Json> {
+  const types = new Map<string, Json>();
+  for (const [written, media] of Object.entries(isRecord(content) ? content : {})) {
+    const bare = written.replace(/;.*/s, "").trim().toLowerCase();
+    const type = /^(\*\/\*|application\/\*(\+json)?)$/.test(bare) ? JSON_TYPE : bare;
+    if (!types.has(type) || bare === type) types.set(type, media as Json);
+  }
+  return types;
+}
+
+function fitRequestBody(requestBody: Json, operation: Bundled): Json | undefined {
+  const site = operation.node.site.at("requestBody");
+  const offered = byMediaType(requestBody.content);
+  const types = [...offered.keys()];
+  if (types.length === 0) return undefined;
+  const sendAs = (type: string, from = type): Json => ({ ...requestBody, content: { [type]: offered.get(from) } });
+  const supported = MEDIA_TYPES.find((type) => offered.has(type));
+  if (supported === "multipart/form-data" && JSON.stringify(offered.get(supported)).includes('"format":"binary"')) {
+    site.warn(`uploads a file, which AWS cannot send. Use its other fields only, or ${leaveOut(operation)}.`);
+  }
+  if (supported) return sendAs(supported);
+  const custom = types.find((type) => /[+/]json$/.test(type));
+  if (custom) {
+    site.warn(`is ${custom}, which AWS does not take, so it is sent as ${JSON_TYPE}. Check that the API accepts that.`);
+    return sendAs(JSON_TYPE, custom);
+  }
+  return site.error(
+    `is ${types.join(" or ")}, but AWS sends only ${MEDIA_TYPES.join(", ")}. Add one of those, or ${leaveOut(operation)}.`,
+  );
+}
+
+function reachedFrom(usages: readonly Usage[]): Set<Usage> {
+  const reached = new Set(usages);
+  for (const usage of reached) for (const component of usage.components) reached.add(component);
+  return reached;
+}
+
+/** A union in a request is refused, because a model could not tell what to send. One in a response is left open. */
+export function checkUnions(operations: readonly Bundled[], components: readonly Component[]): void {
+  const all = [...components, ...operations.flatMap(({ request, response }) => [request, response])];
+  const unions = new Map(all.flatMap((usage) => usage.unions).map((site) => [keyOf(site), site]));
+  if (unions.size === 0) return;
+  const users = new Map<string, Bundled[]>();
+  for (const operation of operations) {
+    for (const key of new Set([...reachedFrom([operation.request])].flatMap((usage) => usage.unions.map(keyOf)))) {
+      users.set(key, [...(users.get(key) ?? []), operation]);
+    }
+  }
+  for (const [key, takers] of users) {
+    const patterns = takers.slice(0, 10).map(({ name }) => quote(`!${name}`));
+    const more = takers.length > patterns.length ? ` and ${takers.length - patterns.length} more` : "";
+    unions
+      .get(key)
+      ?.error(
+        `is a union of different shapes, which AWS does not take. Make it one shape, or leave out what sends it with ${patterns.join(", ")}${more} in operations.`,
+      );
+    unions.delete(key);
+  }
+  const [first] = unions.values();
+  first?.warn(
+    `AWS takes no unions, so the responses' schemas say nothing at ${plural(unions.size, "place")}, this being the first. Calls are not affected.`,
+  );
+}
+
+const keys = new WeakMap<Site, string>();
+
+function keyOf(site: Site): string {
+  if (!keys.has(site)) keys.set(site, formatProblem(site.problem("error", "")));
+  return keys.get(site) as string;
+}
+
+/** Warns of the first request schema that contains itself. */
+export function checkRecursion(operations: readonly Bundled[]): void {
+  // Schemas that refer to no remaining one are taken away. What then remains is in a cycle, or leads to one.
+  const reached = [...reachedFrom(operations.map(({ request }) => request))];
+  const remaining = new Map(reached.map((usage) => [usage, usage.components.size]));
+  const users = new Map<Usage, Usage[]>(reached.map((usage) => [usage, []]));
+  for (const usage of reached) for (const component of usage.components) users.get(component)?.push(usage);
+  const free = reached.filter((usage) => usage.components.size === 0);
+  for (const user of usersOf(free, users)) {
+    const left = (remaining.get(user) ?? 0) - 1;
+    remaining.set(user, left);
+    if (left === 0) free.push(user);
+  }
+  const operation = operations.find(({ request }) => remaining.get(request) !== 0);
+  operation?.node.site.warn(
+    `takes a schema that contains itself, which AWS may refuse. If it does, ${leaveOut(operation)}.`,
+  );
+}
+
+function* usersOf(usages: readonly Usage[], users: Map<Usage, Usage[]>): Generator<Usage> {
+  for (const usage of usages) yield* users.get(usage) ?? [];
+}
