@@ -10,7 +10,7 @@ const compilerOptions: ts.CompilerOptions = {
   stripInternal: true,
 };
 
-const modifiedAt = (file: string): number => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+export const modifiedAt = (file: string): number => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** Writes a file only when its content changes, so that later steps can trust modification times. */
 export function writeIfChanged(file: string, content: string): void {
