@@ -1,0 +1,13 @@
+import type { HttpRequest, Reply } from "../http";
+import type { Plane } from "../plane";
+
+/** Answers the calls to AWS that shipped code makes, and resolves to nothing for any other request. */
+export async function answerAws(plane: Plane, request: HttpRequest): Promise<Reply | undefined> {
+  if (request.headers["x-amz-target"] === "secretsmanager.GetSecretValue") {
+    return (await import("./secrets.js")).getSecretValue(plane, request);
+  }
+  const [, name = "", key] = /^\/([^/]+)\/([\w./-]+)$/.exec(request.url.pathname) ?? [];
+  const bucket = plane.store.get<{ arn: string }>("aws:s3/bucket:Bucket", name);
+  if (!bucket || !["GET", "PUT"].includes(request.method)) return undefined;
+  return (await import("./s3.js")).answerObject(plane, request, `${bucket.state.arn}/${key}`);
+}
