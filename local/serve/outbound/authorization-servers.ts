@@ -18,7 +18,7 @@ export async function serverOf(client: OauthClient): Promise<ServerMetadata> {
   if (oauthDiscovery?.discoveryUrl) return discover(oauthDiscovery.discoveryUrl);
   if (oauthDiscovery?.authorizationServerMetadata) return oauthDiscovery.authorizationServerMetadata;
   if (client.tokenEndpoint) return client;
-  if (!VENDORS[vendor]) throw new NotSimulated(`The local cloud does not know the endpoints of ${vendor}. Give them.`);
+  if (!VENDORS[vendor]) throw new NotSimulated(`The local cloud does not know the endpoints of ${vendor}.`);
   const [template, authorize, token] = VENDORS[vendor];
   const base = template.replace("{tenant}", encodeURIComponent(tenantId));
   return {

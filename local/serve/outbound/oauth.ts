@@ -62,7 +62,8 @@ async function requestToken(client: OauthClient, oauth: OauthCredentials): Promi
   const answer = ((await response.json().catch(() => undefined)) ?? {}) as Record<string, unknown>;
   if (!response.ok || typeof answer.access_token !== "string") {
     const reasons = [`status ${response.status}`, answer.error, answer.error_description].filter(Boolean);
-    throw new Error(`${tokenEndpoint} gave no access token: ${conceal(reasons.join(", "), [basic, clientSecret])}`);
+    const secrets = [basic, clientSecret, ...Object.values(oauth.customParameters ?? {})];
+    throw new Error(`${tokenEndpoint} gave no access token: ${conceal(reasons.join(", "), secrets)}`);
   }
   const lifetime = Number(answer.expires_in ?? DEFAULT_LIFETIME_SECONDS) || 0;
   return { value: answer.access_token, expiresAt: Date.now() + (lifetime - MARGIN_SECONDS) * 1000 };

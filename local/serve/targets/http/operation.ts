@@ -34,4 +34,4 @@ export interface Operation {
 }
 
 /** The most named schemas that are written out for one tool. Any further one accepts every value. */
-export const MAX_EXPANSIONS = 200;
+export const MAX_EXPANSIONS = 100;
