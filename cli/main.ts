@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Command, CommanderError, Option } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import type { CheckOptions } from "./check";
 import { Failure } from "./failure";
 import type { PlanOptions } from "./plan";
@@ -11,20 +11,29 @@ const program = new Command("pulumi-agentcore")
   .showHelpAfterError("(add --help for usage)")
   .exitOverride();
 
-const FILE = ["[file]", "the tree file (default: ai.yml, else serverless.yml)"] as const;
+function addPair(pair: string, pairs: Record<string, string> = {}): Record<string, string> {
+  const equals = pair.indexOf("=");
+  if (equals < 1) throw new InvalidArgumentError("Write it as NAME=VALUE.");
+  return { ...pairs, [pair.slice(0, equals)]: pair.slice(equals + 1) };
+}
 
-program
-  .command("check")
+/** A command that reads a tree file, with the flags that give values to its variables. */
+const fileCommand = (name: string): Command =>
+  program
+    .command(name)
+    .argument("[file]", "the tree file (default: ai.yml, else serverless.yml)")
+    .option("--stage <stage>", "the stack's name, and the file's ${sls:stage}", "dev")
+    .option("--option <name=value>", "a value for ${opt:name} (repeatable)", addPair)
+    .option("--param <name=value>", "a value for ${param:name} (repeatable)", addPair)
+    .option("--reference <name=value>", "a value for what the file names but does not deploy (repeatable)", addPair);
+
+fileCommand("check")
   .description("validate a tree file")
-  .argument(...FILE)
   .option("--json", "print the problems as JSON")
   .action(async (file: string | undefined, options: CheckOptions) => (await import("./check.js")).check(file, options));
 
-program
-  .command("plan")
+fileCommand("plan")
   .description("show what a tree file would create")
-  .argument(...FILE)
-  .option("--stage <stage>", "the stack's name", "dev")
   .addOption(new Option("--format <format>", "how to print it").choices(["text", "json"]).default("text"))
   .action(async (file: string | undefined, options: PlanOptions) => (await import("./plan.js")).plan(file, options));
 

@@ -1,20 +1,19 @@
 import type { ResourceDescription } from "../local/mocks";
 import { plural } from "../tree/problems";
-import { findTreeFile, requireTree } from "./tree-file";
+import { type FileOptions, findTreeFile, requireTree } from "./tree-file";
 
-export interface PlanOptions {
-  stage: string;
+export interface PlanOptions extends FileOptions {
   format: "text" | "json";
 }
 
-export async function plan(given: string | undefined, { stage, format }: PlanOptions): Promise<void> {
-  const file = findTreeFile(given);
-  const tree = requireTree(file);
+export async function plan(given: string | undefined, { format, ...options }: PlanOptions): Promise<void> {
+  const args = findTreeFile(given, options);
+  const tree = requireTree(args);
   const [{ simulate }, { describeResources }] = await Promise.all([
     import("./simulate.js"),
     import("../local/mocks.js"),
   ]);
-  const resources = describeResources(await simulate(file, tree.service, stage));
+  const resources = describeResources(await simulate(args, tree.service));
   console.log(format === "json" ? JSON.stringify(resources, null, 2) : asTable(resources));
 }
 

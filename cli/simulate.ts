@@ -1,17 +1,20 @@
 import path from "node:path";
 import * as pulumi from "@pulumi/pulumi";
-import { Ai } from "../components";
+import { Ai, type AiArgs } from "../components";
 import { LocalCloud } from "../local/cloud";
 import { mocksFor } from "../local/mocks";
 import { CloudError } from "../local/resources/errors";
 import type { Service } from "../tree/file";
+import { UNREAD_PARAMETER } from "../tree/file/lookups";
 import { Failure } from "./failure";
+import { type FileArguments, problemLine } from "./tree-file";
 
-/** Deploys a tree file, as a stack of that name, to a new local cloud in memory. */
-export async function simulate(file: string, service: Service | undefined, stack: string): Promise<LocalCloud> {
-  const cloud = LocalCloud.open({ place: { region: service?.region } });
-  const project = service?.name ?? path.basename(path.dirname(path.resolve(file)));
-  await pulumi.runtime.setMocks(mocksFor(cloud), project, stack);
+/** Deploys a tree file, as a stack named for its stage, to a new local cloud in memory. */
+export async function simulate({ stage, ...args }: FileArguments, service: Service | undefined): Promise<LocalCloud> {
+  const region = service?.region?.name;
+  const cloud = LocalCloud.open({ place: { region: typeof region === "string" ? region : undefined } });
+  const project = service?.name ?? path.basename(path.dirname(path.resolve(args.file)));
+  await pulumi.runtime.setMocks(mocksFor(cloud), project, stage);
   // Without an engine, Pulumi writes progress to stdout, which is for results.
   const { log } = console;
   console.log = console.error;
@@ -19,7 +22,7 @@ export async function simulate(file: string, service: Service | undefined, stack
     await new Promise<void>((resolve, reject) => {
       // Pulumi reports a failed resource by rejecting its outputs, which nothing here awaits.
       process.on("unhandledRejection", reject).once("beforeExit", () => resolve());
-      new Ai("ai", { file });
+      new Ai("ai", withStandIns(args, service));
     });
   } catch (error) {
     throw pulumi.RunError.isInstance(error) || error instanceof CloudError ? new Failure(error.message) : error;
@@ -27,4 +30,17 @@ export async function simulate(file: string, service: Service | undefined, stack
     console.log = log;
   }
   return cloud;
+}
+
+/** There is no AWS to read SSM parameters from, so each one that was not given gets a stand-in and a warning. */
+function withStandIns(args: AiArgs, service: Service | undefined): AiArgs {
+  let { references } = args;
+  for (const { request, site } of service?.lookups ?? []) {
+    if (request.kind !== "parameter" || !site) continue;
+    const name = `ssm:${request.name}`;
+    references = { ...references, [name]: UNREAD_PARAMETER };
+    const message = `SSM is not read here, so a stand-in takes this parameter's place. For another value, add --reference "${name}=VALUE".`;
+    console.error(problemLine(site.problem("warning", message)));
+  }
+  return { ...args, references };
 }

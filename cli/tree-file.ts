@@ -5,21 +5,41 @@ import { Failure } from "./failure";
 
 const DEFAULT_FILES = ["ai.yml", "ai.yaml", "serverless.yml", "serverless.yaml"];
 
-export function findTreeFile(given: string | undefined): string {
+/** The flags of every command that reads a tree file. */
+export interface FileOptions {
+  stage: string;
+  option?: Record<string, string>;
+  param?: Record<string, string>;
+  reference?: Record<string, string>;
+}
+
+/** A tree file, the values for its variables, and the stack that it is read for. */
+export interface FileArguments {
+  file: string;
+  stage: string;
+  options?: Record<string, string>;
+  params?: Record<string, string>;
+  references?: Record<string, string>;
+}
+
+export function findTreeFile(
+  given: string | undefined,
+  { stage, option, param, reference }: FileOptions,
+): FileArguments {
   const file = given ?? DEFAULT_FILES.find((name) => fs.existsSync(name));
   if (file === undefined)
     throw new Failure("there is no ai.yml or serverless.yml in this folder. Name the tree's file.");
-  return file;
+  return { file, stage, options: option, params: param, references: reference };
 }
 
-export const readFile = (file: string): Result => readAiTree({ file }, process.cwd());
+export const readFile = ({ stage, ...args }: FileArguments): Result => readAiTree(args, process.cwd(), stage);
 
 export const problemLine = (problem: Problem): string => `${problem.severity}: ${formatProblem(problem)}`;
 
 /** The tree of a file without errors. Otherwise prints all of its problems and fails. */
-export function requireTree(file: string): Tree {
-  const { tree, problems } = readFile(file);
+export function requireTree(args: FileArguments): Tree {
+  const { tree, problems } = readFile(args);
   if (tree) return tree;
   for (const problem of problems) console.error(problemLine(problem));
-  throw new Failure(`${file} has ${plural(problems.filter(isError).length, "error")}.`);
+  throw new Failure(`${args.file} has ${plural(problems.filter(isError).length, "error")}.`);
 }

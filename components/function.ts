@@ -23,6 +23,18 @@ export type FunctionSettings = Omit<FunctionSpec, "key" | "site" | "code"> &
 
 const MAX_DIRECT_UPLOAD_BYTES = 50_000_000;
 
+const NETWORK_ACTIONS = [
+  "ec2:AssignPrivateIpAddresses",
+  "ec2:CreateNetworkInterface",
+  "ec2:DeleteNetworkInterface",
+  "ec2:DescribeNetworkInterfaces",
+  "ec2:DescribeSubnets",
+  "ec2:UnassignPrivateIpAddresses",
+];
+
+/** Lambda requires these on every resource. It sets the condition's key only for calls by the function's own code. */
+const VPC_GRANTS = [allow(NETWORK_ACTIONS, ["*"], { Null: { "lambda:SourceFunctionArn": "true" } })];
+
 /** The function for an entry of `functions`, created on first use. */
 export function functionOf(spec: FunctionSpec, context: Context): CreatedFunction {
   return context.once(spec, () => {
@@ -45,16 +57,25 @@ export function createFunction(
   zip: Promise<Zip>,
   grants: Statement[],
 ): CreatedFunction {
-  const name = owner.physicalName(dashed(64));
+  const name = settings.name ?? owner.physicalName(dashed(64));
   const tags = inputs(settings.tags);
   const logGroupName = `/aws/lambda/${name}`;
-  const logGroup = new LogGroup(owner.name, { name: logGroupName, tags }, owner.options());
+  const logGroup = new LogGroup(
+    owner.name,
+    { name: logGroupName, retentionInDays: inputs(settings.logRetentionInDays), tags },
+    owner.options(),
+  );
   const writeLogs = allow(
     ["logs:CreateLogStream", "logs:PutLogEvents"],
     [ownArn("logs", `log-group:${logGroupName}:*`)],
   );
-  const role = createRole(owner, settings.role, LAMBDA_TRUST, [writeLogs, ...grants]);
-  const { kmsKey } = owner.context.settings;
+  const role = createRole(owner, settings.role, LAMBDA_TRUST, [
+    writeLogs,
+    ...(settings.vpc ? VPC_GRANTS : []),
+    ...grants,
+  ]);
+  const kmsKey = settings.kmsKeyArn ?? owner.context.settings.kmsKey;
+  const { ephemeralStorageSize: size, layers } = settings;
   const resource = new Lambda(
     owner.name,
     {
@@ -67,6 +88,10 @@ export function createFunction(
       timeout: inputs(settings.timeout),
       memorySize: inputs(settings.memorySize),
       description: inputs(settings.description),
+      vpcConfig: inputs(settings.vpc),
+      layers: layers?.length ? inputs(layers) : undefined,
+      reservedConcurrentExecutions: inputs(settings.reservedConcurrency),
+      ephemeralStorage: size === undefined ? undefined : { size: inputs(size) },
       environment: settings.environment && { variables: inputs(settings.environment) },
       // Lambda keeps no key for a function without variables, so sending one would show as a change forever.
       kmsKeyArn: settings.environment && kmsKey && inputs(keyArnOf(kmsKey, owner.context)),

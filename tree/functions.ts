@@ -8,8 +8,12 @@ import { type RoleSpec, readRole } from "./role";
 import type { Site } from "./site";
 import { EXTENSIONS, isFile, languagesOf, readInnerPath, readSourceFolder, sourceCode } from "./source";
 import type { SourceCode } from "./source-code";
+import { quote } from "./suggest";
 
-export interface FunctionSpec extends Pick<Written, "timeout" | "memorySize" | "description"> {
+export interface FunctionSpec extends Omit<
+  Written,
+  "runtime" | "path" | "package" | "architecture" | "environment" | "role"
+> {
   key: string;
   site: Site;
   handler: string;
@@ -31,7 +35,8 @@ const RESERVED_VARIABLE = new RegExp(
 );
 
 export function readFunction(written: Written, key: string, site: Site, reading: Reading): FunctionSpec | undefined {
-  const { timeout, memorySize, description, architecture } = written;
+  const { name, architecture } = written;
+  if (name !== undefined) reading.claim(`the function name ${quote(name)}`, site.at("name"));
   const settings = {
     environment: readEnvironment(written, site.at("environment")),
     role: readRole(written.role, site.at("role"), reading),
@@ -42,7 +47,7 @@ export function readFunction(written: Written, key: string, site: Site, reading:
   const entry = root && handler && findEntry(root, handler, written.runtime, site.at("handler"));
   if (!entry) return undefined;
   const code = sourceCode({ host: "function", root, entry, architecture }, written, site);
-  return { key, site, handler, code, timeout, memorySize, description, ...settings };
+  return { ...written, key, site, handler, code, ...settings };
 }
 
 function readEnvironment({ environment = {} }: Written, site: Site): FunctionSpec["environment"] {

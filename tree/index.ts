@@ -1,7 +1,9 @@
 import { readAgent } from "./agents";
 import { check } from "./check";
 import { SECTIONS } from "./definition";
+import { FILE_INPUTS } from "./definition/file";
 import { readTreeFile } from "./file";
+import { refuseCycles } from "./file/cycles";
 import { readGateway } from "./gateways";
 import type { Ai, Roots } from "./generated/types";
 import { isRecord } from "./later";
@@ -13,6 +15,8 @@ import { type Tree, expand, treeOf } from "./tree";
 
 export type { Tree };
 
+export const DEFAULT_STAGE = "dev";
+
 export interface Result {
   /** Present when there are no errors. */
   tree?: Tree;
@@ -21,19 +25,30 @@ export interface Result {
   files: ReadonlySet<string>;
 }
 
-/** Reads the arguments of `Ai`, and the file that they may name. Relative paths start from `folder`. */
-export function readAiTree(args: unknown, folder: string): Result {
+/**
+ * Reads the arguments of `Ai`, and the file that they may name. Relative paths start from `folder`, and `stack` is the
+ * file's stage unless the arguments give one.
+ */
+export function readAiTree(args: unknown, folder: string, stack: string = DEFAULT_STAGE): Result {
   return read("Ai", args, folder, (given, site) => {
-    if (given.file === undefined) return site.report.explained.has("file") ? undefined : expand(given, site);
-    for (const key of Object.keys(SECTIONS).filter((key) => given[key as keyof Ai])) {
+    const isGiven = (key: string): boolean => given[key as keyof Ai] !== undefined;
+    if (given.file === undefined) {
+      if (site.report.explained.has("file")) return undefined;
+      for (const key of Object.keys(FILE_INPUTS).filter(isGiven)) {
+        site.at(key).error("gives values to a file's variables, and there is no file. Add file, or remove it.");
+      }
+      return expand(given, site);
+    }
+    for (const key of Object.keys(SECTIONS).filter(isGiven)) {
       site.at(key).error("cannot be given together with file. Move it into the file, or make a second Ai.");
     }
-    const file = readTreeFile(site.resolve(given.file), site.report);
+    const file = readTreeFile(site.resolve(given.file), { ...given, stage: given.stage ?? stack }, site.report);
     if (!file) return undefined;
-    const tree = check("Ai", file.tree, file.site);
-    const { kmsKey = tree.kmsKey, permissionsBoundary = tree.permissionsBoundary } = given;
-    const merged = { ...tree, kmsKey, permissionsBoundary, tags: { ...tree.tags, ...given.tags } };
-    return { ...expand(merged, file.site), service: file.service };
+    const written = check("Ai", file.tree, file.site);
+    const beside = Object.fromEntries(Object.entries(given).filter(([key]) => isGiven(key) && !(key in SECTIONS)));
+    const tree = expand({ ...written, ...beside, tags: { ...written.tags, ...given.tags } }, file.site);
+    refuseCycles(tree, file.service.lookups);
+    return { ...tree, service: file.service };
   });
 }
 
@@ -64,7 +79,9 @@ function read<Root extends keyof Roots>(
   const site = Site.ofArguments(folder);
   const excess = isRecord(args) ? excessOf(args) : "must be a plain object. Only its leaves may be Outputs.";
   const tree = excess ? site.error(`the tree ${excess}`) : interpret(check(root, args as object, site), site);
-  const problems = site.report.problems.sort(
+  // What several entries share, such as a default of `provider`, is reported once.
+  const distinct = new Map(site.report.problems.map((problem) => [JSON.stringify(problem), problem]));
+  const problems = [...distinct.values()].sort(
     (left, right) => (left.file ?? "").localeCompare(right.file ?? "") || (left.line ?? 0) - (right.line ?? 0),
   );
   return { tree: problems.some(isError) ? undefined : tree, problems, files: site.report.files };

@@ -1,4 +1,5 @@
-import { arnFormat, description, packaging, reference, sourceFolder, unicodeTags } from "./common";
+import { arnFormat, description, kmsKey, packaging, reference, sourceFolder, unicodeTags } from "./common";
+import { network } from "./network";
 import { role } from "./role";
 import {
   type Format,
@@ -7,6 +8,7 @@ import {
   choice,
   either,
   integer,
+  list,
   map,
   optional,
   record,
@@ -18,6 +20,15 @@ const RUNTIMES = [
   ...["18", "20", "22", "24"].map((version) => `nodejs${version}.x`),
   ...["3.9", "3.10", "3.11", "3.12", "3.13", "3.14"].map((version) => `python${version}`),
 ];
+
+const vpc = record("FunctionVpc", "The VPC that a function runs in.", {
+  subnetIds: required(network.fields.subnets!.shape, "Its subnets."),
+  securityGroupIds: required({ ...network.fields.securityGroups!.shape, max: 5 } as Shape, "Its security groups."),
+});
+
+const layerArn = text({
+  format: arnFormat("lambda", String.raw`[a-z0-9-]+:\d{12}:layer:[\w-]+:\d+`, "a layer's ARN, ending in its version"),
+});
 
 export const lambdaFunction: RecordShape = record("Function", "A Lambda function built from source.", {
   handler: required(
@@ -43,6 +54,20 @@ export const lambdaFunction: RecordShape = record("Function", "A Lambda function
   timeout: optional(integer({ min: 1, max: 900 }), "Seconds that one call may take.", 6),
   memorySize: optional(integer({ min: 128, max: 10240 }), "Memory in MB.", 1024),
   architecture: optional(choice(["x86_64", "arm64"], { plain: true }), "The processor that it runs on.", "x86_64"),
+  name: optional(
+    text({
+      plain: true,
+      max: 64,
+      format: { pattern: /^[\w-]+$/, expected: "letters, digits, hyphens and underscores" },
+    }),
+    "The function's name, which must be unique in the account and region. Changing it replaces the function.",
+  ),
+  vpc: optional(vpc, "A VPC to run in. Its role is allowed to manage the network interfaces."),
+  layers: optional(list(layerArn, { max: 5 }), "ARNs of existing layers."),
+  reservedConcurrency: optional(integer({ min: 0 }), "How many calls may run at once. No limit by default."),
+  ephemeralStorageSize: optional(integer({ min: 512, max: 10240 }), "The size of `/tmp` in MB; 512 by default."),
+  logRetentionInDays: optional(integer({ min: 1 }), "Days to keep its logs, as CloudWatch allows. Forever by default."),
+  kmsKeyArn: optional(kmsKey, "The KMS key for its variables, in place of the stack-wide one."),
   description: description(256),
   role,
   tags: unicodeTags,
