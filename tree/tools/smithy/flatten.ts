@@ -5,7 +5,7 @@ import { quote } from "../../suggest";
 import { type Member, type Model, type Shape, type Traits, membersOf, shapeAt, withMembers } from "./model";
 
 const MIXIN = "smithy.api#mixin";
-const MAX_INHERITED = 500_000;
+const MAX_INHERITED_CHARACTERS = 20 * 2 ** 20;
 
 /** The target of a member written as `$name`, until a mixin or a resource supplies it. */
 export const ELIDED = "";
@@ -15,14 +15,14 @@ export function addTrait(traits: Traits, id: string, value: unknown, line?: numb
   const present = Object.hasOwn(traits, id) ? traits[id] : undefined;
   if (Array.isArray(present) && Array.isArray(value)) traits[id] = [...present, ...value];
   else if (present === undefined || isDeepStrictEqual(present, value)) traits[id] = value;
-  else throw new DocumentError(`gives the trait ${quote(id)} two different values. Keep one.`, line);
+  else throw new DocumentError(`gives ${quote(id)} two different values. Keep one.`, line);
 }
 
 /**
  * Copies mixins and `apply` entries into the shapes that they describe, as `smithy ast --flatten` does.
- * `applied` holds further traits by the id of a shape or member.
+ * `applied` holds further traits, and `lines` the place in the IDL, by the id of a shape or member.
  */
-export function flatten(model: Model, applied: Map<string, Traits> = new Map()): Model {
+export function flatten(model: Model, applied: Map<string, Traits> = new Map(), lines?: Map<string, number>): Model {
   const flat = new Map<string, Shape>();
   const entries = Object.entries(model.shapes);
   const pending = new Map(applied);
@@ -48,14 +48,16 @@ export function flatten(model: Model, applied: Map<string, Traits> = new Map()):
     }
     const members = new Map<string, Member>();
     for (const parent of parents) {
-      inherited += Object.keys(membersOf(parent)).length + Object.keys(parent.traits ?? {}).length;
-      if (inherited > MAX_INHERITED) throw new DocumentError("is too large once its mixins are copied. Split it.");
+      inherited += JSON.stringify(parent).length;
+      if (inherited > MAX_INHERITED_CHARACTERS)
+        throw new DocumentError("is too large once its mixins are copied. Split it.");
     }
     for (const [name, member] of [...parents, own].flatMap((shape) => Object.entries(membersOf(shape)))) {
       members.set(name, mergeMember(`${id}$${name}`, members.get(name), member));
     }
+    const ownMembers = membersOf(own);
     for (const [name, member] of members) {
-      const fromOwn = Object.hasOwn(membersOf(own), name) ? membersOf(own)[name].traits : undefined;
+      const fromOwn = Object.hasOwn(ownMembers, name) ? ownMembers[name].traits : undefined;
       members.set(name, { target: member.target, ...traitsOf(`${id}$${name}`, member.traits, fromOwn) });
     }
     const shape = {
@@ -66,9 +68,22 @@ export function flatten(model: Model, applied: Map<string, Traits> = new Map()):
     return shape;
   }
 
-  const shapes = entries.filter(([, shape]) => shape.type !== "apply").map(([id]) => [id, resolve(id, 0)] as const);
+  function resolveWithLine(id: string): Shape {
+    try {
+      return resolve(id, 0);
+    } catch (error) {
+      throw error instanceof DocumentError ? new DocumentError(error.message, lines?.get(id)) : error;
+    }
+  }
+
+  const shapes = entries
+    .filter(([, shape]) => shape.type !== "apply")
+    .map(([id]) => [id, resolveWithLine(id)] as const);
   for (const id of pending.keys()) {
-    throw new DocumentError(`applies traits to ${quote(id)}, which it does not define. Check the name.`);
+    throw new DocumentError(
+      `applies traits to ${quote(id)}, which it does not define. Check the name.`,
+      lines?.get(id),
+    );
   }
   return { ...model, shapes: Object.fromEntries(shapes.filter(([, shape]) => !shape.traits?.[MIXIN])) };
 }
@@ -83,7 +98,7 @@ function mergeMember(id: string, earlier: Member | undefined, later: Member): Me
 }
 
 function inheritableTraits({ traits = {} }: Shape): Traits {
-  const { localTraits } = traits[MIXIN] as { localTraits?: unknown };
+  const { localTraits } = Object(traits[MIXIN]) as { localTraits?: unknown };
   const local = new Set([MIXIN, localTraits].flat());
   return Object.fromEntries(Object.entries(traits).filter(([id]) => !local.has(id)));
 }

@@ -3,6 +3,7 @@ import { Deferred, type Later, gather } from "../../later";
 import type { Site } from "../../site";
 import type { ToolDefinition } from "../tool-schema";
 import { flatten } from "./flatten";
+import { parseIdl } from "./idl";
 import { type Model, asModel } from "./model";
 import { readService } from "./service";
 
@@ -33,17 +34,23 @@ function readS3Uri(uri: unknown, site: Site): string | undefined {
 
 function readModel(name: string, load: () => Model, site: Site): SmithySource | undefined {
   return site.attempt(name, () => {
-    const model = load();
-    if (Buffer.byteLength(JSON.stringify(model)) > MAX_MODEL_BYTES) {
+    const text = JSON.stringify(load(), keepWithinLong);
+    if (Buffer.byteLength(text) > MAX_MODEL_BYTES) {
       throw new DocumentError("is larger than the 10 MB that AWS takes. Remove the operations that you do not need.");
     }
+    const model = JSON.parse(text) as Model;
     const tools = readService(model, site);
     return tools && { model, tools };
   });
 }
 
+/** JavaScript rounds the bounds of a `long` outwards, where Smithy refuses them. This takes the next number inwards. */
+function keepWithinLong(_key: string, value: unknown): unknown {
+  return typeof value === "number" && Math.abs(value) === 2 ** 63 ? value - Math.sign(value) * 1024 : value;
+}
+
 function fromText(text: string): Model {
-  return fromData(new Document(text).value);
+  return /^\s*\{/.test(text) ? fromData(new Document(text).value) : parseIdl(text);
 }
 
 function fromData(value: unknown): Model {

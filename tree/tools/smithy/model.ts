@@ -74,7 +74,7 @@ export function asModel(value: unknown): Model {
   if (!isRecord(value) || !isRecord(value.shapes) || value.smithy === undefined) {
     throw new DocumentError('is not a Smithy model. Give Smithy IDL, or a JSON AST with "smithy" and "shapes".');
   }
-  if (!/^[12](\.0)?$/.test(String(value.smithy)))
+  if (!/^"?[12](\.0)?"?$/.test(JSON.stringify(value.smithy)))
     throw new DocumentError('has an unknown version. Set "smithy": "2.0".');
   for (const [id, shape] of Object.entries(value.shapes)) {
     if (!id.includes("#") || !isShape(shape)) {

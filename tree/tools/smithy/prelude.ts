@@ -20,7 +20,8 @@ export const PRELUDE_TRAITS: readonly string[] = [
   ...`addedDefault authDefinition box clientOptional cors default deprecated documentation endpoint enumValue error
   eventHeader eventPayload externalDocumentation hostLabel http httpApiKeyAuth httpBasicAuth httpBearerAuth
   httpChecksumRequired httpDigestAuth httpError httpHeader httpLabel httpPayload httpPrefixHeaders httpQuery
-  httpQueryParams httpResponseCode idRef idempotencyToken idempotent input internal jsonName length mediaType mixin
+  httpQueryParams httpResponseCode idRef idempotencyToken idempotent input internal jsonName length longPoll mediaType
+  metadata mixin
   nestedProperties noReplace notProperty optionalAuth output paginated pattern private property protocolDefinition
   range readonly recommended requestCompression required requiresLength resourceIdentifier retryable sensitive since
   sparse streaming timestampFormat title trait traitValidators uniqueItems unitType unstable xmlAttribute xmlFlattened
