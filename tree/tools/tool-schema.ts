@@ -1,19 +1,12 @@
 import { Document } from "../document";
-import { Deferred, type Later, isRecord } from "../later";
+import { Deferred, type Later, gather, isRecord, whenKnown } from "../later";
 import type { Site } from "../site";
 import { quote, suggest } from "../suggest";
+import { type SchemaNode, convertSchema } from "./json-schema";
+import { Expansion, MAX_SCHEMA_BYTES, TooLarge } from "./json-schema/expansion";
+import { joinSentences } from "./json-schema/keywords";
 
-const TYPES = ["string", "number", "integer", "boolean", "object", "array"];
-const KEYWORDS = ["type", "description", "properties", "required", "items"];
-
-/** The part of JSON Schema that AWS takes for a Lambda tool. */
-export interface SchemaNode {
-  type: string;
-  description?: Later<string>;
-  properties?: Record<string, SchemaNode>;
-  required?: string[];
-  items?: SchemaNode;
-}
+export type { SchemaNode };
 
 export interface ToolDefinition {
   name: string;
@@ -22,13 +15,23 @@ export interface ToolDefinition {
   outputSchema?: SchemaNode;
 }
 
+const KEYS = ["name", "description", "inputSchema", "outputSchema"];
+/** Python's spellings, and what MCP servers add to a tool. */
+const OTHER_KEYS = ["input_schema", "output_schema", "title", "annotations", "icons", "execution", "_meta", "meta"];
+const HINTS = {
+  readOnlyHint: "Changes nothing.",
+  destructiveHint: "May delete or overwrite data.",
+  idempotentHint: "Safe to repeat.",
+  openWorldHint: "Reaches outside systems.",
+};
+
 const isText = (value: unknown): value is Later<string> =>
-  value instanceof Deferred || (typeof value === "string" && value !== "");
+  value instanceof Deferred || (typeof value === "string" && value.trim() !== "");
 
 /** Reads `toolSchema`: tools given inline, as JSON text, or in a file. */
 export function readToolSchema(written: unknown, site: Site): ToolDefinition[] | undefined {
   if (typeof written !== "string") return readTools(written, site);
-  if (/^\s*[[{]/.test(written)) {
+  if (/^\s*[[{]|\n/.test(written)) {
     const document = site.attempt("the text", () => new Document(written));
     return document && readTools(document.value, site);
   }
@@ -37,39 +40,75 @@ export function readToolSchema(written: unknown, site: Site): ToolDefinition[] |
 }
 
 function readTools(value: unknown, site: Site): ToolDefinition[] | undefined {
-  if (!Array.isArray(value)) return readDefinition(value, site);
-  if (value.length === 0) return site.error("lists no tools. Add one, with a name, a description and an inputSchema.");
-  return value.flatMap((item, index) => readDefinition(item, site.at(index)) ?? []);
+  const expansion = new Expansion();
+  const names = new Set<string>();
+  try {
+    const tools = listed(value, site).flatMap(([item, at]) => readDefinition(item, at, names, expansion) ?? []);
+    const text = JSON.stringify(tools, (_key, part: unknown) => (part instanceof Deferred ? "" : part));
+    if (Buffer.byteLength(text) <= MAX_SCHEMA_BYTES) return tools.length > 0 ? tools : undefined;
+  } catch (error) {
+    if (!(error instanceof TooLarge)) throw error;
+  }
+  return site.error(
+    "is too large once its $refs are inlined: AWS takes 10 MB, and at most 500,000 values are read. " +
+      "Simplify the schemas, or split the tools among several keys.",
+  );
 }
 
-function readDefinition(value: unknown, site: Site): [ToolDefinition] | undefined {
+/** The tools of a list, of one tool, or of a `tools/list` result with or without its JSON-RPC envelope. */
+function listed(value: unknown, site: Site): [unknown, Site][] {
+  if (Array.isArray(value)) {
+    if (value.length === 0) site.error("lists no tools. Add one, with a name, a description and an inputSchema.");
+    return Array.from(value, (item, index) => [item, site.at(index)]);
+  }
+  if (!isRecord(value) || value.name !== undefined) return [[value, site]];
+  if (value.nextCursor) site.at("nextCursor").warn("shows that the server has more tools. Add the other pages.");
+  const key = ["result", "tools"].find((wrapper) => value[wrapper]);
+  return key ? listed(value[key], site.at(key)) : [[value, site]];
+}
+
+function readDefinition(
+  value: unknown,
+  site: Site,
+  names: Set<string>,
+  expansion: Expansion,
+): ToolDefinition | undefined {
+  if (value instanceof Deferred) return site.error("must be plain data. Only the texts in a tool may be Outputs.");
   if (!isRecord(value)) return site.error("must be a tool, with a name, a description and an inputSchema.");
-  const { name, description } = value;
-  if (typeof name !== "string" || name === "") site.at("name").error("must be the tool's name, as plain text.");
-  if (!isText(description)) site.at("description").error("must be text that tells a model what the tool does.");
-  const inputSchema = readNode(value.inputSchema, site.at("inputSchema"));
-  const outputSchema = value.outputSchema ? readNode(value.outputSchema, site.at("outputSchema")) : undefined;
-  if (typeof name !== "string" || !isText(description) || !inputSchema) return undefined;
-  return [{ name, description, inputSchema, outputSchema }];
+  const unknown = Object.keys(value).filter((key) => !KEYS.includes(key) && !OTHER_KEYS.includes(key) && value[key]);
+  for (const key of unknown.sort()) site.at(key).error(`is not a key of a tool. ${suggest(key, KEYS)}`);
+  const name = readName(value.name, site.at("name"), names);
+  const description = readDescription(value, site);
+  const [inputSchema, outputSchema] = ["input", "output"].map((side) => {
+    const key = [`${side}Schema`, `${side}_schema`].find((spelling) => (value[spelling] ?? null) !== null);
+    if (key !== undefined) return convertSchema(value[key], site.at(key), expansion);
+    if (side === "output" || unknown.length > 0) return undefined;
+    return site.at("inputSchema").error("is required. For a tool without arguments, write {type: object}.");
+  });
+  if (inputSchema && inputSchema.type !== "object") {
+    return site.at("inputSchema").error("must be an object, as a tool's arguments have names. Make this a property.");
+  }
+  if (name === undefined || description === undefined || !inputSchema) return undefined;
+  return { name, description, inputSchema, ...(outputSchema && { outputSchema }) };
 }
 
-function readNode(value: unknown, site: Site): SchemaNode | undefined {
-  if (!isRecord(value)) return site.error("must be a JSON Schema, such as {type: object}.");
-  for (const key of Object.keys(value).filter((key) => !KEYWORDS.includes(key))) {
-    site.at(key).error(`AWS does not take ${quote(key)} in a tool's schema. ${suggest(key, KEYWORDS)}`);
+function readName(name: unknown, site: Site, names: Set<string>): string | undefined {
+  if (typeof name !== "string" || name === "") return site.error("must be the tool's name, as plain text.");
+  if (names.has(name)) return site.error(`${quote(name)} is the name of an earlier tool too. Rename one.`);
+  names.add(name);
+  if (!/^[\w-]+$/.test(name)) {
+    site.warn(`${quote(name)} has characters that many models and clients refuse. Use only A-Z, a-z, 0-9, _ and -.`);
+  } else if (name.includes("___")) {
+    site.warn(`${quote(name)} contains "___", at which handlers split the target's name from the tool's. Rename it.`);
   }
-  const { type, description, properties, required, items } = value;
-  if (typeof type !== "string" || !TYPES.includes(type))
-    return site.at("type").error(`must be one of ${TYPES.join(", ")}.`);
-  const node: SchemaNode = { type };
-  if (isText(description)) node.description = description;
-  if (isRecord(properties)) {
-    const entries = Object.keys(properties)
-      .sort()
-      .map((key) => [key, readNode(properties[key], site.at("properties", key))]);
-    node.properties = Object.fromEntries(entries);
-  }
-  if (required) node.required = [required].flat().map(String);
-  if (items) node.items = readNode(items, site.at("items"));
-  return node;
+  return name;
+}
+
+/** AWS has no place for MCP's title and annotations but the description. */
+function readDescription(tool: Record<string, unknown>, site: Site): Later<string> | undefined {
+  const annotations = isRecord(tool.annotations) ? tool.annotations : {};
+  const text = [tool.description || (tool.title ?? annotations.title)].find(isText);
+  if (text === undefined) return site.at("description").error("must be text that tells a model what the tool does.");
+  const hints = Object.entries(HINTS).flatMap(([hint, words]) => (annotations[hint] === true ? words : []));
+  return whenKnown(gather([text, ...hints]), joinSentences);
 }
