@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { mediaModel } from "../volcengine/ark";
 import { refusal } from "../volcengine/http";
 import { Batch } from "./batch";

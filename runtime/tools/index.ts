@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Builtin, type BuiltinName, missingSettings } from "../catalogue";
 import { messageOf, redact } from "../errors";
 import { type Call, type ToolContext, within } from "./call";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { arkKey } from "../volcengine/api-keys";
 import { ARK_BASE } from "../volcengine/ark";
 import { bearer, refusal, requestJson } from "../volcengine/http";

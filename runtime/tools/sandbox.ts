@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { callAction } from "../volcengine/actions";
 import { agentKitApi } from "../volcengine/agentkit";
 import { parseReply } from "../volcengine/http";

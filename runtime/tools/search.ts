@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isBytePlus, searchKeys } from "../catalogue";
 import { messageOf, redact } from "../errors";
 import { callAction } from "../volcengine/actions";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { speechKey } from "../volcengine/api-keys";
 import { parseReply, refusal, requestText } from "../volcengine/http";
 import type { Call } from "./call";

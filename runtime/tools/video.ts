@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, redact } from "../errors";
 import { type MediaModel, mediaModel } from "../volcengine/ark";
 import { refusal } from "../volcengine/http";

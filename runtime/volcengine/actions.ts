@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { type Need, accessKeys, valuesFor } from "../catalogue";
 import type { Call } from "../tools/call";
 import { requestJson } from "./http";

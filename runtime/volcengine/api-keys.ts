@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isBytePlus } from "../catalogue";
 import type { Call } from "../tools/call";
 import { type Api, callAction } from "./actions";

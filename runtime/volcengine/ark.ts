@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { isBytePlus } from "../catalogue";
 import type { Call } from "../tools/call";
 import { arkKey } from "./api-keys";

@@ -1,5 +1,5 @@
 import { Agent, request } from "undici";
-import { z } from "zod";
+import * as z from "zod";
 import { mask } from "../errors";
 import { INTERNET } from "../network";
 import { readUpTo } from "../network/body";

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { bundle } from "./bundles";
 import { compile, writeIfChanged } from "./compile";
 import { jsonSchema } from "./json-schema";
 import { argumentTypes, checkedTypes } from "./typescript-types";
@@ -13,3 +14,4 @@ writeIfChanged("components/generated/args.ts", argumentTypes());
 
 compile(["cli", "components", "local", "policy", "provider", "runtime", "tree"]);
 fs.chmodSync("dist/cli/main.js", 0o755);
+bundle();

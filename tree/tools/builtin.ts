@@ -21,7 +21,7 @@ const START_SECONDS = 15;
 /** For the variables that name the secret and the bucket. */
 const ADDED_BYTES = 350;
 
-export function readBuiltinTarget(written: Tool, key: string, site: Site, reading: Reading): LambdaTarget | undefined {
+export function readBuiltinTarget(written: Tool, site: Site, reading: Reading): LambdaTarget | undefined {
   const names = [written.builtin ?? []].flat();
   if (!/[^\s,]/.test(names.join())) {
     return site.at("builtin").error("names no tool. `pulumi-agentcore builtins` lists them.");
@@ -31,7 +31,7 @@ export function readBuiltinTarget(written: Tool, key: string, site: Site, readin
   const variables = { ...environment, [VARIABLES.tools]: builtins.map(({ name }) => name).join() };
   const slowest = Math.max(...builtins.map(({ seconds }) => seconds));
   const spec: BuiltinFunctionSpec = {
-    key,
+    key: String(site.path.at(-1)),
     builtins,
     secrets,
     environment: readEnvironment(variables, site.at("environment"), ADDED_BYTES),

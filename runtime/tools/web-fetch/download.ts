@@ -11,6 +11,9 @@ const MAX_PAGE_BYTES = 2_000_000;
 const MAX_PDF_BYTES = 10_000_000;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
+/** In the Content-Type header, or else in a tag near the page's start. */
+const CHARSET = /(?:^[^\s;]*;\s*|<meta\s[^>]*)charset=["']?([\w-]+)/i;
+
 const HEADERS = {
   "user-agent":
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/124.0.0.0 Safari/537.36",
@@ -41,6 +44,6 @@ export async function download(
     bytes: bytes.subarray(0, MAX_PAGE_BYTES),
     truncated: bytes.length > MAX_PAGE_BYTES,
     format: type.includes("html") ? "html" : "text",
-    charset: /charset="?([\w-]+)/.exec(type)?.[1],
+    charset: CHARSET.exec(`${type} ${bytes.toString("latin1", 0, 1024)}`)?.[1],
   };
 }

@@ -1,4 +1,3 @@
-import { decodeBuffer } from "encoding-sniffer";
 import Turndown from "turndown";
 import type { Extracted, Extraction } from "./extract-worker";
 
@@ -6,7 +5,7 @@ import type { Extracted, Extraction } from "./extract-worker";
 const PROMPT_REFRESH = /^\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i;
 
 export function readPage({ bytes, charset, format, url, asText }: Extraction): Extracted {
-  const text = decodeBuffer(Buffer.from(bytes), { transportLayerEncodingLabel: charset, defaultEncoding: "utf-8" });
+  const text = new TextDecoder(charset).decode(bytes);
   if (text.includes("\0")) throw new Error("it is binary, not text or a PDF.");
   return format === "html" ? readHtml(text, url, asText) : { content: text };
 }
