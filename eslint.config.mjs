@@ -22,7 +22,7 @@ function layer(folder, allowed, forbiddenPackages = []) {
 }
 
 export default defineConfig(
-  { ignores: ["dist", "*/generated", "**/.agentcore", "**/sdks", "**/.venv"] },
+  { ignores: ["dist", "*/generated", "**/.agentcore", "examples/*/sdks", "**/.venv"] },
   js.configs.recommended,
   typescript.configs.strict,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error" } },

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import type { BuiltinsOptions } from "./builtins";
 import type { CheckOptions } from "./check";
 import { Failure } from "./failure";
 import type { PlanOptions } from "./plan";
@@ -44,6 +45,12 @@ program
   .passThroughOptions()
   .allowUnknownOption()
   .action(async (pulumiArguments: string[]) => (await import("./local.js")).local(pulumiArguments));
+
+program
+  .command("builtins")
+  .description("list the built-in tools and what each needs")
+  .option("--json", "print them as JSON, with their schemas")
+  .action(async (options: BuiltinsOptions) => (await import("./builtins.js")).builtins(options));
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {

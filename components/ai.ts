@@ -3,34 +3,35 @@ import { readAiTree } from "../tree";
 import { type Agent, agentOf } from "./agent";
 import type { LambdaFunction } from "./children";
 import { Context } from "./context";
+import { type Credential, credentialOf } from "./credentials";
 import { accept } from "./errors";
 import { functionOf } from "./function";
 import { type Gateway, gatewayOf } from "./gateway";
 import type { AiArgs } from "./generated/args";
+import { supplyLookups } from "./references";
 
 const TYPE = "agentcore:index:Ai";
 
 /** Tools, gateways and agents, with the roles, permissions and keys that link them. */
 export class Ai extends pulumi.ComponentResource {
   readonly functions: Record<string, LambdaFunction>;
+  readonly credentials: Record<string, Credential>;
   /** By key. When none is declared, the one that serves every tool has the key `default`. */
   readonly gateways: Record<string, Gateway>;
   readonly agents: Record<string, Agent>;
 
   constructor(name: string, args: AiArgs, opts?: pulumi.ComponentResourceOptions) {
-    const result = readAiTree(args, process.cwd());
+    const result = readAiTree(args, process.cwd(), pulumi.getStack());
     const tree = accept(result);
     // Arguments given to `super` are stored in the state, and these may hold secrets as plain strings.
     super(TYPE, name, {}, opts);
     const context = new Context(this, TYPE, name, result);
-    const byKey = <Spec extends { key: string }, Created>(
-      specs: Spec[],
-      create: (spec: Spec, context: Context) => Created,
-    ): Record<string, Created> => Object.fromEntries(specs.map((spec) => [spec.key, create(spec, context)]));
 
-    this.functions = byKey(tree.functions, functionOf);
-    this.gateways = byKey(tree.gateways, gatewayOf);
-    this.agents = byKey(tree.agents, agentOf);
+    this.functions = context.byKey(tree.functions, functionOf);
+    this.credentials = context.byKey(tree.credentials, credentialOf);
+    this.gateways = context.byKey(tree.gateways, gatewayOf);
+    this.agents = context.byKey(tree.agents, agentOf);
+    supplyLookups(tree, this, context);
     this.registerOutputs();
   }
 }

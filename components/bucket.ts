@@ -24,6 +24,8 @@ export interface Upload {
   key: pulumi.Output<string>;
   /** For a grant. */
   arn: Resource;
+  /** For a grant on every version that this entry has uploaded. */
+  folderArn: Resource;
 }
 
 /** An encrypted bucket that can never be public. It holds nothing but what can be made again, so it is deleted full. */
@@ -62,6 +64,7 @@ export function upload(
   owner: Owner,
   fileName: Later<string>,
   body: Pick<BucketObjectv2Args, "source" | "content" | "contentType">,
+  options?: pulumi.CustomResourceOptions,
 ): Upload {
   const { context } = owner;
   const shared = context.once("bucket", () => createPrivateBucket(context.root.entry("bucket", "artifacts")));
@@ -70,11 +73,11 @@ export function upload(
   const object = new BucketObjectv2(
     owner.name,
     { bucket: shared.resource.bucket, key, ...body },
-    owner.options({ dependsOn: shared.safeguards }),
+    owner.options({ ...options, dependsOn: shared.safeguards }),
   );
   const arn: Resource =
     typeof key === "string"
       ? shared.objectArn(key)
       : defer(pulumi.all([key, context.scope]).apply(([known, scope]) => shared.objectArn(known)(scope)));
-  return { bucket: object.bucket, key: object.key, arn };
+  return { bucket: object.bucket, key: object.key, arn, folderArn: shared.objectArn(keyOf("*")) };
 }

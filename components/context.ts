@@ -1,35 +1,45 @@
 import { getCallerIdentityOutput } from "@pulumi/aws/getCallerIdentity";
 import { getRegionOutput } from "@pulumi/aws/getRegion";
 import * as pulumi from "@pulumi/pulumi";
-import type { Result } from "../tree";
+import type { Result, Tree } from "../tree";
 import { formatProblem } from "../tree/problems";
 import type { Settings } from "../tree/reading";
+import { accept } from "./errors";
+import { peek } from "./inputs";
 import { type NameRule, physicalName } from "./names";
+import { inRegion } from "./references";
 import { retryHooks } from "./retry";
 import { type Scope, parseArn } from "./scope";
 
 /** What the resources under one `Ai`, or one `Gateway` or `Agent` that stands alone, have in common. */
 export class Context {
+  readonly tree: Tree;
   readonly settings: Settings;
   readonly scope: pulumi.Output<Scope>;
   readonly hooks: pulumi.ResourceHookBinding | undefined;
+  /** Nothing is created before the region that a file names is known to be the right one. */
+  readonly regionChecked: Promise<unknown> | undefined;
   /** The component itself, as the parent of what its parts share. */
   readonly root: Owner;
   private readonly created = new Map<unknown, unknown>();
 
-  constructor(component: pulumi.ComponentResource, type: string, name: string, { tree, problems }: Result) {
+  constructor(component: pulumi.ComponentResource, type: string, name: string, result: Result) {
     const parent = { parent: component };
-    this.settings = tree?.settings ?? {};
-    this.scope = pulumi
+    this.tree = accept(result);
+    this.settings = this.tree.settings;
+    const scope = pulumi
       .all([getCallerIdentityOutput({}, parent), getRegionOutput({}, parent)])
       .apply(([{ arn, accountId }, { region }]) => ({
         partition: parseArn(arn).partition,
         region,
         account: accountId,
       }));
+    const namedRegion = this.tree.service?.region;
+    this.scope = inRegion(scope, namedRegion);
+    this.regionChecked = namedRegion && peek(this.scope);
     this.hooks = retryHooks(`${type}:${name}:retry`);
     this.root = new Owner(this, component, name, [name], [type]);
-    for (const warning of problems) void pulumi.log.warn(formatProblem(warning), component);
+    for (const warning of result.problems) void pulumi.log.warn(formatProblem(warning), component);
   }
 
   /** Creates what `key` stands for on first use, so that parts can name each other in any order. */
@@ -37,6 +47,17 @@ export class Context {
     if (!this.created.has(key)) this.created.set(key, create());
     return this.created.get(key) as T;
   }
+
+  /** Creates each entry of a section, and returns them under their keys. */
+  byKey<Spec extends { key: string }, Created>(specs: Spec[], create: (spec: Spec, context: Context) => Created): Record<string, Created> {
+    return Object.fromEntries(specs.map((spec) => [spec.key, create(spec, this)]));
+  }
+}
+
+export type Dependencies = pulumi.Resource[] | Promise<pulumi.Resource[]>;
+
+export interface ChildOptions extends pulumi.CustomResourceOptions {
+  dependsOn?: Dependencies;
 }
 
 /** One entry of the tree, as the source of its resources' names and parent. */
@@ -73,7 +94,9 @@ export class Owner {
     return physicalName(rule, [pulumi.getProject(), pulumi.getStack(), ...this.words], [this.kinds, version]);
   }
 
-  options(more?: pulumi.CustomResourceOptions): pulumi.CustomResourceOptions {
-    return { parent: this.parent, hooks: this.context.hooks, ...more };
+  /** Give `dependsOn` as an array or a promise. Pulumi walks all that an Output holds, which for a resource is the stack. */
+  options({ dependsOn = [], ...more }: ChildOptions = {}): pulumi.CustomResourceOptions {
+    const { hooks, regionChecked } = this.context;
+    return { parent: this.parent, hooks, dependsOn: regionChecked?.then(() => dependsOn) ?? dependsOn, ...more };
   }
 }

@@ -1,6 +1,7 @@
 export { Agent } from "./agent";
 export { Ai } from "./ai";
 export type * from "./children";
+export type { Credential } from "./credentials";
 export { InvalidTreeError } from "./errors";
 export { Gateway } from "./gateway";
 export type * from "./generated/args";

@@ -5,6 +5,7 @@ import type { Reading, Tags } from "./reading";
 import { type RoleSpec, readRole } from "./role";
 import type { Site } from "./site";
 import type { ToolSpec } from "./tools";
+import { checkToolsFit } from "./tools/gateway-fit";
 
 export interface GatewaySpec extends Pick<GatewaySettings, "description" | "kmsKey" | "exceptionLevel"> {
   /** Empty for a gateway that stands alone. */
@@ -29,7 +30,7 @@ export function readGateway(written: GatewaySettings, key: string, site: Site, r
       .error(`has ${count} tools; AWS takes ${MAX_TARGETS} in a gateway. Spread them over several gateways.`);
   }
   const tools = new Set(listed.flatMap((tool, index) => reading.tools.find(tool, site.at("tools", index)) ?? []));
-  return {
+  const gateway: GatewaySpec = {
     key,
     site,
     tools: [...tools].sort((left, right) => (left.key < right.key ? -1 : 1)),
@@ -41,4 +42,6 @@ export function readGateway(written: GatewaySettings, key: string, site: Site, r
     role: readRole(written.role, site.at("role"), reading),
     tags: reading.tagsOf(written.tags, site),
   };
+  checkToolsFit(gateway);
+  return gateway;
 }

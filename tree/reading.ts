@@ -1,4 +1,5 @@
 import { type AgentSpec, readAgent } from "./agents";
+import { type CredentialSpec, readCredential } from "./credentials";
 import { type FunctionSpec, readFunction } from "./functions";
 import { type GatewaySpec, readGateway } from "./gateways";
 import type { Ai } from "./generated/types";
@@ -20,6 +21,7 @@ const MAX_TAGS = 50;
 export class Reading {
   readonly settings: Settings;
   readonly functions: Section<FunctionSpec>;
+  readonly credentials: Section<CredentialSpec>;
   readonly tools: Section<ToolSpec>;
   readonly gateways: Section<GatewaySpec>;
   readonly agents: Section<AgentSpec>;
@@ -41,6 +43,7 @@ export class Reading {
     this.hasDefaultGateway = toolKeys.length > 0 && Object.keys(tree.gateways ?? {}).length === 0;
     const gateways = this.hasDefaultGateway ? { [DEFAULT_GATEWAY]: { tools: toolKeys } } : tree.gateways;
     this.functions = section("functions", tree.functions, readFunction);
+    this.credentials = section("credentials", tree.credentials, readCredential);
     this.tools = section("tools", tree.tools, readTool);
     this.gateways = section("gateways", gateways, readGateway);
     this.agents = section("agents", tree.agents, readAgent);

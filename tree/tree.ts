@@ -1,4 +1,5 @@
 import type { AgentSpec } from "./agents";
+import type { CredentialSpec } from "./credentials";
 import type { Service } from "./file";
 import type { FunctionSpec } from "./functions";
 import type { GatewaySpec } from "./gateways";
@@ -10,6 +11,7 @@ import type { Site } from "./site";
 export interface Tree {
   settings: Settings;
   functions: FunctionSpec[];
+  credentials: CredentialSpec[];
   gateways: GatewaySpec[];
   agents: AgentSpec[];
   /** Present for a tree from a file. */
@@ -28,5 +30,5 @@ export function expand(given: Ai, site: Site): Tree {
 }
 
 export function treeOf(reading: Reading, gateways: GatewaySpec[], agents: AgentSpec[]): Tree {
-  return { settings: reading.settings, functions: reading.functions.all(), gateways, agents };
+  return { settings: reading.settings, functions: reading.functions.all(), credentials: reading.credentials.all(), gateways, agents };
 }

@@ -5,6 +5,7 @@ import type { GatewaySpec } from "../../tree/gateways";
 import { authorizerConfiguration } from "../authorizer";
 import type { NamedResource, TargetResource } from "../children";
 import type { Context } from "../context";
+import { type Credential, credentialOf } from "../credentials";
 import type { GatewayArgs } from "../generated/args";
 import { agentCoreTrust, createRole } from "../iam/role";
 import { allow } from "../iam/statements";
@@ -40,6 +41,8 @@ export class Gateway extends pulumi.ComponentResource {
   readonly role?: NamedResource;
   /** Its targets, by tool key. */
   readonly targets: Record<string, TargetResource>;
+  /** Its `credentials`, by key. In an `Ai` these belong to the whole tree, and this is empty. */
+  readonly credentials: Record<string, Credential>;
 
   constructor(name: string, args: GatewayArgs, opts?: pulumi.ComponentResourceOptions);
   /** @internal */
@@ -53,7 +56,7 @@ export class Gateway extends pulumi.ComponentResource {
     super(TYPE, name, {}, opts);
     const owner = ownerFor(this);
 
-    const planned = spec.tools.map((tool) => planTarget(tool, owner));
+    const planned = spec.tools.map((tool) => planTarget(tool, owner, spec));
     const keyArn = spec.kmsKey && keyArnOf(spec.kmsKey, owner.context);
     const grants = [...(keyArn ? [allow(KEY_ACTIONS, [keyArn])] : []), ...planned.flatMap((target) => target.grants)];
     const role = createRole(owner, spec.role, agentCoreTrust(gatewayArnPattern(spec, owner)), grants);
@@ -82,6 +85,7 @@ export class Gateway extends pulumi.ComponentResource {
     this.roleArn = role.arn;
     this.resource = gateway;
     this.role = role.resource;
+    this.credentials = args instanceof Part ? {} : owner.context.byKey(owner.context.tree.credentials, credentialOf);
     this.targets = createTargets(planned, gateway.gatewayId, role);
     this.registerOutputs({ url: this.url, arn: this.arn, gatewayId: this.gatewayId, roleArn: this.roleArn });
   }

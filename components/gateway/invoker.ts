@@ -3,7 +3,8 @@ import * as pulumi from "@pulumi/pulumi";
 import type { FunctionLink } from "../../tree/functions";
 import { formatProblem } from "../../tree/problems";
 import type { Site } from "../../tree/site";
-import type { Owner } from "../context";
+import { builtinFunctionOf } from "../builtins";
+import type { Dependencies, Owner } from "../context";
 import { functionOf } from "../function";
 import { type Statement, allow } from "../iam/statements";
 import { inputs, peek } from "../inputs";
@@ -15,7 +16,7 @@ export interface Invoker {
   arn: pulumi.Input<string>;
   grant: Statement;
   /** Adds the function's permission for the gateway's role, once. Returns what a first call waits for. */
-  permit(roleArn: pulumi.Output<string>): pulumi.Input<pulumi.Resource[]>;
+  permit(roleArn: pulumi.Output<string>): Dependencies;
 }
 
 const INVOKE = "lambda:InvokeFunction";
@@ -26,12 +27,13 @@ export function invokerOf(gateway: Owner, link: FunctionLink, user: string): Inv
   const once = <T>(owner: Owner, create: (owner: Owner) => T): T =>
     context.once(`permission ${owner.name}`, () => create(owner));
   if ("key" in link) {
-    const { name, arn, scopedArn } = functionOf(link, context);
+    const isBuiltin = "builtins" in link;
+    const { name, arn, scopedArn } = isBuiltin ? builtinFunctionOf(link, context) : functionOf(link, context);
+    const entry = gateway.entry(isBuiltin ? "builtin" : "function", link.key);
     return {
       arn,
       grant: allow([INVOKE], [scopedArn]),
-      permit: (roleArn) =>
-        once(gateway.entry("function", link.key), (owner) => [createPermission(owner, roleArn, { function: name })]),
+      permit: (roleArn) => once(entry, (owner) => [createPermission(owner, roleArn, { function: name })]),
     };
   }
   const arn = pulumi.output(inputs(link.arn));

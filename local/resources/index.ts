@@ -5,6 +5,7 @@ import { MEMORY_RULES } from "./agentcore/memory";
 import { RUNTIME_RULES } from "./agentcore/runtime";
 import { SANDBOX_RULES } from "./agentcore/sandboxes";
 import { TARGET_RULES } from "./agentcore/target";
+import { REST_API_RULES } from "./api-gateway";
 import { arnOf } from "./arns";
 import { CloudError } from "./errors";
 import { IAM_RULES } from "./iam";
@@ -35,6 +36,7 @@ const BY_TYPE = new Map(
     MEMORY_RULES,
     SANDBOX_RULES,
     GOVERNANCE_RULES,
+    REST_API_RULES,
   ]
     .flat()
     .map((rules) => [rules.type, rules]),

@@ -38,7 +38,7 @@ describe("a local gateway", () => {
       .gateway()
       .target("many", { s3: { uri: "s3://schemas/a/b.json" } })
       .target("one");
-    stack.put("aws:s3/bucketObjectv2:BucketObjectv2", "b", {
+    stack.put("aws:s3/bucketObjectv2:BucketObjectv2", "schemas/a/b.json", {
       bucket: "schemas",
       key: "a/b.json",
       content: JSON.stringify(tools),

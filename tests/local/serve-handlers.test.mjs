@@ -76,7 +76,7 @@ describe("Node.js handlers on the local cloud", () => {
   it("run from a zip in S3", async () => {
     const source = zipOf({ "index.js": handler("return 'from S3';") });
     const stack = new Stack().gateway().tool("fn", "", { code: undefined, s3Bucket: "code", s3Key: "fn.zip" });
-    stack.put("aws:s3/bucketObject:BucketObject", "zip", { bucket: "code", key: "fn.zip", source });
+    stack.put("aws:s3/bucketObject:BucketObject", "code/fn.zip", { bucket: "code", key: "fn.zip", source });
     assert.equal(await callTool(await connect((await start(stack)).url), "fn___run"), "from S3");
   });
 

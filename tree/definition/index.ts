@@ -1,15 +1,19 @@
 import { agent } from "./agent";
-import { filePath, kmsKey, permissionsBoundary, section, tags } from "./common";
+import { kmsKey, permissionsBoundary, section, tags } from "./common";
+import { credentialProvider } from "./credentials";
+import { FILE_INPUTS } from "./file";
 import { lambdaFunction } from "./function";
 import { gateway } from "./gateway";
 import { type Fields, type RecordShape, optional, record } from "./shapes";
 import { tool } from "./tool";
 
 const functions = optional(section(lambdaFunction), "Lambda functions to build from source.");
+const credentials = optional(section(credentialProvider), "API keys and OAuth2 clients that tools refer to by key.");
 
 /** The keys that describe resources. A file holds them all, or the arguments do. */
 export const SECTIONS: Fields = {
   functions,
+  credentials,
   tools: optional(section(tool), "What agents can call."),
   gateways: optional(
     section(gateway),
@@ -21,7 +25,7 @@ export const SECTIONS: Fields = {
 /** The arguments of the three components. */
 export const ROOTS: Record<"Ai" | "Gateway" | "Agent", RecordShape> = {
   Ai: record("Ai", "Tools, gateways and agents, with the roles, permissions and keys that link them.", {
-    file: optional(filePath, "A YAML or JSON file in the shape of `serverless.yml` to read the tree from."),
+    ...FILE_INPUTS,
     ...SECTIONS,
     tags: optional(tags, "Tags for every resource that takes them."),
     kmsKey: optional(kmsKey, "The KMS key for gateways and for functions' variables: an ARN or an alias."),
@@ -31,6 +35,7 @@ export const ROOTS: Record<"Ai" | "Gateway" | "Agent", RecordShape> = {
     ...gateway.fields,
     tools: optional(section(tool), "The tools that it serves, up to 100 entries."),
     functions,
+    credentials,
     permissionsBoundary,
   }),
   Agent: record("Agent", "One agent on AgentCore Runtime, with its code and role.", {
