@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import path from "node:path";
+import { before, describe, it } from "mocha";
 import { parseIdl } from "../../dist/tree/tools/smithy/idl/index.js";
 import { folderWith, writeFiles } from "../support/folders.mjs";
 import { MODELS, modelPath, modelText } from "../support/smithy.mjs";

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { describe, it } from "mocha";
 import { DocumentError } from "../../dist/tree/document.js";
 import { defer } from "../../dist/tree/later.js";
 import { Site } from "../../dist/tree/site.js";

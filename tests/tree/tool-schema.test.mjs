@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { describe, it } from "mocha";
 import { z } from "zod";
 import { defer } from "../../dist/tree/later.js";
 import { Site } from "../../dist/tree/site.js";
@@ -63,6 +64,7 @@ describe("a tool's schema", () => {
     "a tuple": [{ items: [text] }, described("array", 'Items, in order, match: [{"type":"string"}].')],
     "a list of anything": [{ type: "array", items: {} }, { type: "array" }],
     "bounds without a type": [{ minimum: 0, exclusiveMaximum: 1 }, described("number", "Minimum: 0. Less than: 1.")],
+    "a bound written as text": [{ maxLength: "5" }, described("string", "Maximum length: 5.")],
     "a false default": [{ default: false }, described("boolean", "Default: false.")],
     "unset keywords and capitals": [{ type: "String", description: null, items: null, "x-order": 1 }, text],
     "required on the property": [{ properties: { city: { ...text, required: true } } }, PLACE],
@@ -102,6 +104,7 @@ describe("a tool's schema", () => {
     "a value of any type": [{ description: "Anything" }, "", /needs a type/],
     "a contradiction": [{ allOf: [text, { type: "number" }] }, "", /no value/],
     "a mistyped keyword": [{ ...text, maxLenght: 3 }, ".maxLenght", /Did you mean "maxLength"/],
+    "a bound that is no number": [{ maximum: "n/a" }, ".maximum", /must be a number/],
     "a mistyped type": [{ type: "strng" }, ".type", /Did you mean "string"/],
     "a misplaced property": [{ type: "object", city: text }, ".city", /under properties/],
     "an absent required property": [object({ city: text }, { required: ["ctiy"] }), ".required[0]", /mean "city"/],

@@ -24,7 +24,8 @@ export function collect(part: Part, name: string): Facts {
   if (value === false) return facts({ types: [], nullable: false });
   if (value instanceof Deferred) return fault(part, "must be a plain schema. Only texts in it may be Outputs.");
   if (!isRecord(value)) return fault(part, "must be a JSON Schema, such as {type: string}.");
-  const [own, nested]: Facts[][] = [[], []];
+  const own: Facts[] = [];
+  const nested: Facts[] = [];
   for (const child of part.children()) {
     // Other languages' SDKs and Pydantic's dumps write null for what is not set.
     if (child.value === null && !["const", "default"].includes(child.name)) continue;
@@ -74,7 +75,15 @@ function readKeyword(part: Part, schema: Part, name: string): Facts | undefined 
       // Zod writes `undefined` and `never` so.
       if (isRecord(value) && Object.keys(value).length === 0) return facts({ types: [], nullable: false });
   }
-  return FOLDED.has(keyword) ? note(part) : readUnknown(part);
+  if (!FOLDED.has(keyword)) return readUnknown(part);
+  return /^(min|max|exclusive|multipleOf)/.test(keyword) ? readNumber(part) : note(part);
+}
+
+function readNumber(part: Part): Facts {
+  const { name, value } = part;
+  if (value instanceof Deferred || (typeof value === "boolean" && name.startsWith("exclusive"))) return note(part);
+  const number = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
+  return Number.isFinite(number) ? facts({ notes: [[name, number]] }) : fault(part, "must be a number.");
 }
 
 const note = (part: Part, keyword = part.name): Facts =>

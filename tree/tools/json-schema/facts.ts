@@ -23,7 +23,7 @@ export const facts = (some: Partial<Facts> = {}): Facts => ({ texts: [], notes: 
 
 /** What holds when all of these hold. */
 export function intersect(all: Facts[]): Facts {
-  if (all.length === 1) return all[0];
+  if (all.length === 1) return all[0] as Facts;
   const given = <Key extends keyof Facts>(key: Key): NonNullable<Facts[Key]>[] =>
     all.map((one) => one[key]).filter((value) => value !== undefined);
   const [types, values, nullable] = [given("types"), given("values"), given("nullable")];

@@ -30,12 +30,13 @@ function nodeOf(found: Facts, part: Part): SchemaNode | undefined {
   if (found.faulty) return undefined;
   if (!types) return part.error("allows any value, and AWS needs a type. Add one, such as type: string.");
   if (types.length > 1) return part.error(unionFault(types.join(" and ")));
-  if (types.length === 0 || found.values?.length === 0) {
+  const [type] = types;
+  if (type === undefined || found.values?.length === 0) {
     return part.error(`allows ${found.nullable ? "only null" : "no value"}. Remove it, or give it one type.`);
   }
   const { notes, ...structure } = members;
   const description = descriptionOf(found, notes);
-  return { type: types[0], ...(description && { description }), ...structure };
+  return { type, ...(description && { description }), ...structure };
 }
 
 function membersOf(found: Facts): Pick<SchemaNode, "properties" | "required" | "items"> & { notes: Note[] } {
@@ -47,11 +48,12 @@ function membersOf(found: Facts): Pick<SchemaNode, "properties" | "required" | "
   const names = [...byName.keys()].sort();
   const properties = names.flatMap((name) => {
     const parts = byName.get(name) as Part[];
-    const node = nodeOf(collectAll(parts), parts[0]);
+    const node = nodeOf(collectAll(parts), parts[0] as Part);
     return node ? [[name, node] as const] : [];
   });
   const required = requiredOf(found, byName);
-  const [declared, undeclared] = [true, false].map((has) => required.filter((name) => byName.has(name) === has));
+  const declared = required.filter((name) => byName.has(name));
+  const undeclared = required.filter((name) => !byName.has(name));
   const items = itemsOf(found);
   return {
     ...(found.properties && { properties: Object.fromEntries(properties) }),
@@ -76,10 +78,11 @@ function requiredOf({ required = [], properties = [], notes, faulty }: Facts, de
 
 /** AWS lets an array leave out `items`, which is how it says "anything". */
 function itemsOf({ items }: Facts): SchemaNode | undefined {
-  if (items.length === 0) return undefined;
+  const [first] = items;
+  if (!first) return undefined;
   const found = collectAll(items);
   const saysNothing = !typesOf(found) && found.texts.length + found.notes.length === 0;
-  return saysNothing ? undefined : nodeOf(found, items[0]);
+  return saysNothing ? undefined : nodeOf(found, first);
 }
 
 function descriptionOf({ texts, notes, values, nullable }: Facts, further: Note[]): Later<string> {

@@ -22,7 +22,7 @@ const schema = (label: string, implies?: string): Keyword => ({ ...labelled(labe
 
 /** Zod gives every integer the bounds of JavaScript's safe range. */
 const bound = (label: string): Keyword => ({
-  say: (value) => (Math.abs(Number(bare(value))) === Number.MAX_SAFE_INTEGER ? undefined : `${label}: ${json(value)}.`),
+  say: (value) => (Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER ? undefined : `${label}: ${json(value)}.`),
   implies: "number",
 });
 

@@ -57,7 +57,7 @@ export function flatten(model: Model, applied: Map<string, Traits> = new Map(), 
     }
     const ownMembers = membersOf(own);
     for (const [name, member] of members) {
-      const fromOwn = Object.hasOwn(ownMembers, name) ? ownMembers[name].traits : undefined;
+      const fromOwn = Object.hasOwn(ownMembers, name) ? ownMembers[name]?.traits : undefined;
       members.set(name, { target: member.target, ...traitsOf(`${id}$${name}`, member.traits, fromOwn) });
     }
     const shape = {

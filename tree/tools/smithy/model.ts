@@ -58,7 +58,7 @@ export function referencesOf(shape: Shape): Member[] {
 }
 
 export function shapeAt(model: Model, id: string): Shape {
-  if (Object.hasOwn(model.shapes, id)) return model.shapes[id];
+  if (Object.hasOwn(model.shapes, id)) return model.shapes[id] as Shape;
   const type = id.startsWith("smithy.api#") ? PRELUDE_TYPES.get(nameOf(id)) : undefined;
   if (type) return { type };
   const known = [...Object.keys(model.shapes).map(nameOf), ...PRELUDE_TYPES.keys()].filter(

@@ -1,14 +1,14 @@
 const PRIMITIVES = ["Boolean", "Byte", "Short", "Integer", "Long", "Float", "Double"];
 const OTHERS = ["Blob", "String", "BigInteger", "BigDecimal", "Timestamp", "Document"];
 
-export const SIMPLE_TYPES: readonly string[] = [...PRIMITIVES, ...OTHERS].map(
-  (name) => name[0].toLowerCase() + name.slice(1),
-);
+const typeOf = (name: string): string => name.charAt(0).toLowerCase() + name.slice(1);
+
+export const SIMPLE_TYPES: readonly string[] = [...PRIMITIVES, ...OTHERS].map(typeOf);
 
 /** The shapes of `smithy.api`, which every model may use, and their types. */
 export const PRELUDE_TYPES: ReadonlyMap<string, string> = new Map([
-  ...[...PRIMITIVES, ...OTHERS].map((name, index) => [name, SIMPLE_TYPES[index]] as const),
-  ...PRIMITIVES.map((name) => [`Primitive${name}`, name.toLowerCase()] as const),
+  ...[...PRIMITIVES, ...OTHERS].map((name) => [name, typeOf(name)] as const),
+  ...PRIMITIVES.map((name) => [`Primitive${name}`, typeOf(name)] as const),
   ["Unit", "structure"],
 ]);
 

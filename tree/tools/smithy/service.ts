@@ -19,14 +19,14 @@ const JSON_TYPES = new Map(
 
 /** Checks a flattened model against AWS's restrictions, and lists its operations as tools. */
 export function readService(model: Model, site: Site): ToolDefinition[] | undefined {
-  const services = Object.keys(model.shapes).filter((id) => model.shapes[id].type === "service");
-  if (services.length !== 1) {
+  const services = Object.keys(model.shapes).filter((id) => shapeAt(model, id).type === "service");
+  const [serviceId] = services;
+  if (serviceId === undefined || services.length > 1) {
     return site.error(
       `defines ${services.length} services. Give a model with one service, which lists the operations.`,
     );
   }
-  const [serviceId] = services;
-  const { traits = {} } = model.shapes[serviceId];
+  const { traits = {} } = shapeAt(model, serviceId);
   const operations = [...closure(model, serviceId)].filter((id) => shapeAt(model, id).type === "operation").sort();
   if (!traits[REST_JSON]) {
     const other = Object.keys(traits).find((id) => /^(aws|smithy)\.protocols#/.test(id));
@@ -43,10 +43,10 @@ export function readService(model: Model, site: Site): ToolDefinition[] | undefi
   const streams = streamingShapes(model);
   for (const id of operations) {
     const name = quote(nameOf(id));
-    if (!isRecord(model.shapes[id].traits?.["smithy.api#http"])) {
+    if (!isRecord(shapeAt(model, id).traits?.["smithy.api#http"])) {
       site.error(`has no @http trait on the operation ${name}, which restJson1 needs. Add its method and uri.`);
     }
-    if (referencesOf(model.shapes[id]).some(({ target }) => streams.has(target))) {
+    if (referencesOf(shapeAt(model, id)).some(({ target }) => streams.has(target))) {
       site.error(`has an operation that streams, ${name}, which AWS does not support. Remove it from the service.`);
     }
   }
@@ -63,12 +63,13 @@ function closure(model: Model, start: string): Set<string> {
 /** The structures with a stream. Smithy allows one only as a direct member of an input or output. */
 function streamingShapes({ shapes }: Model): Set<string> {
   const streams = (member: Member): unknown => member.traits?.[STREAMING] ?? shapes[member.target]?.traits?.[STREAMING];
-  return new Set(Object.keys(shapes).filter((id) => Object.values(membersOf(shapes[id])).some(streams)));
+  const streaming = Object.entries(shapes).filter(([, shape]) => Object.values(membersOf(shape)).some(streams));
+  return new Set(streaming.map(([id]) => id));
 }
 
 /** AWS derives the full schema from the model, so this one stops at the arguments. */
 function toolOf(model: Model, id: string): ToolDefinition {
-  const operation = model.shapes[id];
+  const operation = shapeAt(model, id);
   const members = Object.entries(membersOf(shapeAt(model, (operation.input as Member | undefined)?.target ?? UNIT)));
   const argument = ({ target }: Member): SchemaNode => ({
     type: JSON_TYPES.get(shapeAt(model, target).type) ?? "string",

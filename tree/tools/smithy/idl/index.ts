@@ -84,6 +84,6 @@ function takeTargets(shape: Shape, resource: Shape | undefined): void {
   const known = [resource?.identifiers ?? {}, resource?.properties ?? {}] as Record<string, Member>[];
   for (const [name, member] of Object.entries(membersOf(shape))) {
     if (member.target === ELIDED)
-      member.target = known.find((map) => Object.hasOwn(map, name))?.[name].target ?? ELIDED;
+      member.target = known.find((map) => Object.hasOwn(map, name))?.[name]?.target ?? ELIDED;
   }
 }

@@ -16,7 +16,7 @@ export class Scope {
 
   resolve(written: string): string {
     if (written.includes("#")) return written;
-    const [name] = written.split("$");
+    const [name = ""] = written.split("$");
     const local = `${this.namespace}#${name}`;
     const id =
       this.imports.get(name) ?? (PRELUDE.has(name) && !this.declared?.has(local) ? `smithy.api#${name}` : local);
@@ -26,7 +26,7 @@ export class Scope {
   /** The id of a shape, which the file or the prelude must define. */
   shape(token: Token): string {
     const id = this.resolve(token.text);
-    const [container] = id.split("$");
+    const [container = ""] = id.split("$");
     const inPrelude = container.startsWith("smithy.api#") && PRELUDE_TYPES.has(nameOf(container));
     if (!this.declared || this.declared.has(container) || inPrelude) return id;
     throw this.undefinedError(token, PRELUDE_TYPES.keys(), "Define it here: a model must be whole in one file.");

@@ -31,7 +31,7 @@ export function tokenize(source: string): Token[] {
     const place = { line, column: offset - lineStart + 1 };
     LEXEME.lastIndex = offset;
     const match = LEXEME.exec(text);
-    if (!match) throw syntaxError(place, `${quote(text[offset])} cannot stand here. Remove it.`);
+    if (!match) throw syntaxError(place, `${quote(text.charAt(offset))} cannot stand here. Remove it.`);
     const { comment, name, number, mark, string } = match.groups as Record<string, string | undefined>;
     const end = string ? endOfString(text, offset, string, place) : LEXEME.lastIndex;
     if (comment?.startsWith("///")) docs.push(comment.replace(/^\/\/\/ ?/, ""));
@@ -67,7 +67,7 @@ function stringValue(body: string, quotes: string, place: Place): string {
 
 /** A text block loses the indentation that its lines share with its closing quotes, and trailing spaces. */
 function dedent(body: string, place: Place): string {
-  const [first, ...lines] = body.split("\n");
+  const [first = "", ...lines] = body.split("\n");
   if (first.trim() !== "" || lines.length === 0) throw syntaxError(place, 'a text block needs a new line after """.');
   const indent = lines
     .filter((line, index) => line.trim() !== "" || index === lines.length - 1)
@@ -82,7 +82,7 @@ export class Cursor {
   constructor(private readonly tokens: readonly Token[]) {}
 
   peek(ahead = 0): Token {
-    return this.tokens[Math.min(this.index + ahead, this.tokens.length - 1)];
+    return this.tokens[Math.min(this.index + ahead, this.tokens.length - 1)] as Token;
   }
 
   /** Whether this mark or keyword comes next. */
@@ -101,7 +101,7 @@ export class Cursor {
 
   take(what: string, ...kinds: Token["kind"][]): Token {
     if (!kinds.includes(this.peek().kind)) throw this.unexpected(what);
-    return this.tokens[this.index++];
+    return this.tokens[this.index++] as Token;
   }
 
   unexpected(wanted: string): DocumentError {
