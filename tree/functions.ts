@@ -1,6 +1,6 @@
 import path from "node:path";
 import { FUNCTION_ARN } from "./definition/function";
-import { limitEnvironment } from "./environment";
+import { type Environment, limitEnvironment } from "./environment";
 import type { Function as Written, FunctionReference } from "./generated/types";
 import { Deferred, type Later } from "./later";
 import type { Reading, Tags } from "./reading";
@@ -9,6 +9,7 @@ import type { Site } from "./site";
 import { EXTENSIONS, isFile, languagesOf, readInnerPath, readSourceFolder, sourceCode } from "./source";
 import type { SourceCode } from "./source-code";
 import { quote } from "./suggest";
+import type { BuiltinFunctionSpec } from "./tools/builtin";
 
 export interface FunctionSpec extends Omit<
   Written,
@@ -23,8 +24,8 @@ export interface FunctionSpec extends Omit<
   tags?: Tags;
 }
 
-/** A function of this tree, or an existing one. */
-export type FunctionLink = FunctionSpec | { arn: Later<string>; site: Site };
+/** A function of this tree, the shipped one, or an existing one. */
+export type FunctionLink = FunctionSpec | BuiltinFunctionSpec | { arn: Later<string>; site: Site };
 
 const MAX_ENVIRONMENT_BYTES = 4096;
 
@@ -38,7 +39,7 @@ export function readFunction(written: Written, key: string, site: Site, reading:
   const { name, architecture } = written;
   if (name !== undefined) reading.claim(`the function name ${quote(name)}`, site.at("name"));
   const settings = {
-    environment: readEnvironment(written, site.at("environment")),
+    environment: readEnvironment(written.environment ?? {}, site.at("environment")),
     role: readRole(written.role, site.at("role"), reading),
     tags: reading.tagsOf(written.tags, site),
   };
@@ -50,12 +51,13 @@ export function readFunction(written: Written, key: string, site: Site, reading:
   return { ...written, key, site, handler, code, ...settings };
 }
 
-function readEnvironment({ environment = {} }: Written, site: Site): FunctionSpec["environment"] {
+/** `addedBytes` is room for variables that are added when the function is created. */
+export function readEnvironment(environment: Environment, site: Site, addedBytes = 0): FunctionSpec["environment"] {
   const names = Object.keys(environment);
   for (const name of names.filter((name) => RESERVED_VARIABLE.test(name))) {
     site.at(name).error("Lambda sets this variable itself and refuses another value. Remove it.");
   }
-  return names.length > 0 ? limitEnvironment(environment, MAX_ENVIRONMENT_BYTES, site) : undefined;
+  return names.length > 0 ? limitEnvironment(environment, MAX_ENVIRONMENT_BYTES - addedBytes, site) : undefined;
 }
 
 /** Finds the handler's file as Lambda's runtimes do: Node's ends at the first dot, Python's at the last. */
