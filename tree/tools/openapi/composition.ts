@@ -1,5 +1,4 @@
 import { isRecord } from "../../later";
-import type { Site } from "../../site";
 import type { Json, Node } from "./node";
 
 /** A schema with `$ref`, `allOf`, `oneOf` and `anyOf` taken apart: a value must satisfy every part. */
@@ -10,7 +9,7 @@ export interface Composition {
   reduced: Json[];
   nullable: boolean;
   /** The unions that have none. */
-  unions: Site[];
+  unions: Node[];
 }
 
 export const ANNOTATIONS: readonly string[] = ["description", "title", "summary", "example", "examples", "deprecated"];
@@ -43,18 +42,16 @@ export function decompose(nodes: readonly Node[], hasTypeLists: boolean): Compos
     if (target) queue.push(target);
     if ("allOf" in node.fields) queue.push(...node.at("allOf").items());
     for (const keyword of ["oneOf", "anyOf"].filter((key) => key in node.fields)) {
-      const all = node
-        .at(keyword)
-        .items()
-        .flatMap((option) => option.resolved() ?? []);
+      const listed = node.at(keyword).items();
+      const all = listed.flatMap((option) => option.resolved() ?? []);
       // A subtype that extends the union which lists it has made the choice already.
-      if (all.some((option) => seen.has(option.value))) continue;
       const options = all.filter((option) => !isNull(option));
+      if (options.some((option) => seen.has(option.value))) continue;
       composition.nullable ||= options.length < all.length;
       const reduced = options.length > 1 ? reduce(options, keyword, hasTypeLists) : {};
       if (options.length === 1) queue.push(...options);
       if (reduced) composition.reduced.push(reduced);
-      else composition.unions.push(node.site.at(keyword));
+      else composition.unions.push(node.at(keyword));
     }
   }
   return composition;

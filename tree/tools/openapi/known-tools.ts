@@ -6,7 +6,7 @@ import { COMPONENT_PREFIX } from "./schemas";
 
 const MAX_DEPTH = 32;
 
-/** The operations as tools. A tool's arguments are the operation's parameters and the properties of its body. */
+/** The operations as tools. A tool's arguments are the operation's parameters and its body's properties, or `body`. */
 export function knownTools(operations: readonly Json[], components: Record<string, Json>): KnownTool[] {
   const outlines = new Map<string, SchemaNode>();
 
@@ -35,7 +35,8 @@ export function knownTools(operations: readonly Json[], components: Record<strin
   function inputOf(operation: Json): SchemaNode {
     const parameters = (operation.parameters ?? []) as Json[];
     const requestBody = operation.requestBody as { required?: boolean; content: Record<string, Json> } | undefined;
-    const body = outline(Object.values(requestBody?.content ?? {})[0]?.schema);
+    const payload = outline(Object.values(requestBody?.content ?? {})[0]?.schema);
+    const body = payload.properties || !requestBody ? payload : { properties: { body: payload }, required: ["body"] };
     const own = Object.fromEntries(parameters.map(({ name, schema }) => [name, outline(schema)]));
     const required = parameters.filter((parameter) => parameter.required).map(({ name }) => String(name));
     return {

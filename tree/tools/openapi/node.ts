@@ -5,6 +5,14 @@ import { quote } from "../../suggest";
 
 export type Json = Record<string, unknown>;
 
+/** What is looked up once for a whole spec, so that a fault is also reported once. */
+interface Shared {
+  /** By absolute path. */
+  files: Map<string, Node | undefined>;
+  /** By the object that holds the `$ref`. */
+  targets: Map<unknown, Node | undefined>;
+}
+
 /** A value in a spec, with where it stands and the file that its `$ref`s start from. */
 export class Node {
   private readonly root: Node;
@@ -12,16 +20,15 @@ export class Node {
   private constructor(
     readonly value: unknown,
     readonly site: Site,
-    /** The spec's files by absolute path, each read once. */
-    private readonly files: Map<string, Node | undefined>,
+    private readonly shared: Shared,
     root?: Node,
   ) {
     this.root = root ?? this;
   }
 
   static ofSpec(value: unknown, site: Site, file?: string): Node {
-    const node = new Node(value, site, new Map());
-    if (file) node.files.set(file, node);
+    const node = new Node(value, site, { files: new Map(), targets: new Map() });
+    if (file) node.shared.files.set(file, node);
     return node;
   }
 
@@ -33,7 +40,7 @@ export class Node {
   at(key: string | number): Node {
     const holder = Array.isArray(this.value) ? this.value : this.fields;
     const value = Object.hasOwn(holder, key) ? (holder as Json)[key] : undefined;
-    return new Node(value, this.site.at(key), this.files, this.root);
+    return new Node(value, this.site.at(key), this.shared, this.root);
   }
 
   items(): Node[] {
@@ -53,6 +60,12 @@ export class Node {
 
   /** What its `$ref` points to. Nothing if that is at fault. */
   target(): Node | undefined {
+    const { targets } = this.shared;
+    if (!targets.has(this.value)) targets.set(this.value, this.follow());
+    return targets.get(this.value);
+  }
+
+  private follow(): Node | undefined {
     const { value: reference, site } = this.at("$ref");
     if (typeof reference !== "string")
       return site.error("must be text, such as '#/components/schemas/Pet', in quotes.");
@@ -71,25 +84,29 @@ export class Node {
 
   /** The end of its chain of `$ref`s, which is itself if it has none. */
   resolved(): Node | undefined {
-    const seen = new Set<unknown>();
-    const follow = (node: Node): Node | undefined => (seen.add(node.value), node.target());
-    let node = Object.hasOwn(this.fields, "$ref") ? follow(this) : this;
-    while (node && Object.hasOwn(node.fields, "$ref")) {
-      if (seen.has(node.value))
-        return this.site.error("has a $ref that leads back to itself. Point it to a definition.");
-      node = follow(node);
-    }
-    return node;
+    return endOfChain(this);
   }
 
   private open(file: string, site: Site): Node | undefined {
     const absolute = site.resolve(file);
-    if (!this.files.has(absolute)) {
+    if (!this.shared.files.has(absolute)) {
       const document = site.readDocument(file);
-      this.files.set(absolute, document && new Node(document.value, document.site, this.files));
+      this.shared.files.set(absolute, document && new Node(document.value, document.site, this.shared));
     }
-    return this.files.get(absolute);
+    return this.shared.files.get(absolute);
   }
+}
+
+function endOfChain(start: Node): Node | undefined {
+  const seen = new Set<unknown>();
+  let node: Node | undefined = start;
+  while (node && "$ref" in node.fields) {
+    if (seen.has(node.value))
+      return start.site.error("has a $ref that leads back to itself. Point it to a definition.");
+    seen.add(node.value);
+    node = node.target();
+  }
+  return node;
 }
 
 /** The listed fields that an object has. */

@@ -1,17 +1,15 @@
 import { isRecord } from "../../later";
-import { formatProblem, plural } from "../../problems";
-import type { Site } from "../../site";
 import { quote } from "../../suggest";
 import type { Bundled } from "./bundle";
 import type { Json } from "./node";
-import type { Component, Usage } from "./schemas";
 
 const JSON_TYPE = "application/json";
 const MEDIA_TYPES = [JSON_TYPE, "application/x-www-form-urlencoded", "multipart/form-data", "application/xml"];
 const REFUSED_STYLES = ["matrix", "label", "deepObject"];
 const DOUBTFUL_STYLES = ["spaceDelimited", "pipeDelimited"];
 
-const leaveOut = ({ name }: Bundled): string => `leave the operation out with ${quote(`!${name}`)} in operations`;
+export const leaveOut = ({ name }: Bundled): string =>
+  `leave the operation out with ${quote(`!${name}`)} in operations`;
 
 /** Repairs an OpenAPI 3 operation for AWS, and reports what cannot be repaired. */
 export function fitOperation(operation: Bundled): Json {
@@ -86,67 +84,4 @@ function fitRequestBody(requestBody: Json, operation: Bundled): Json | undefined
   return site.error(
     `is ${types.join(" or ")}, but AWS sends only ${MEDIA_TYPES.join(", ")}. Add one of those, or ${leaveOut(operation)}.`,
   );
-}
-
-function reachedFrom(usages: readonly Usage[]): Set<Usage> {
-  const reached = new Set(usages);
-  for (const usage of reached) for (const component of usage.components) reached.add(component);
-  return reached;
-}
-
-/** A union in a request is refused, because a model could not tell what to send. One in a response is left open. */
-export function checkUnions(operations: readonly Bundled[], components: readonly Component[]): void {
-  const all = [...components, ...operations.flatMap(({ request, response }) => [request, response])];
-  const unions = new Map(all.flatMap((usage) => usage.unions).map((site) => [keyOf(site), site]));
-  if (unions.size === 0) return;
-  const users = new Map<string, Bundled[]>();
-  for (const operation of operations) {
-    for (const key of new Set([...reachedFrom([operation.request])].flatMap((usage) => usage.unions.map(keyOf)))) {
-      users.set(key, [...(users.get(key) ?? []), operation]);
-    }
-  }
-  for (const [key, takers] of users) {
-    const patterns = takers.slice(0, 10).map(({ name }) => quote(`!${name}`));
-    const more = takers.length > patterns.length ? ` and ${takers.length - patterns.length} more` : "";
-    unions
-      .get(key)
-      ?.error(
-        `is a union of different shapes, which AWS does not take. Make it one shape, or leave out what sends it with ${patterns.join(", ")}${more} in operations.`,
-      );
-    unions.delete(key);
-  }
-  const [first] = unions.values();
-  first?.warn(
-    `AWS takes no unions, so the responses' schemas say nothing at ${plural(unions.size, "place")}, this being the first. Calls are not affected.`,
-  );
-}
-
-const keys = new WeakMap<Site, string>();
-
-function keyOf(site: Site): string {
-  if (!keys.has(site)) keys.set(site, formatProblem(site.problem("error", "")));
-  return keys.get(site) as string;
-}
-
-/** Warns of the first request schema that contains itself. */
-export function checkRecursion(operations: readonly Bundled[]): void {
-  // Schemas that refer to no remaining one are taken away. What then remains is in a cycle, or leads to one.
-  const reached = [...reachedFrom(operations.map(({ request }) => request))];
-  const remaining = new Map(reached.map((usage) => [usage, usage.components.size]));
-  const users = new Map<Usage, Usage[]>(reached.map((usage) => [usage, []]));
-  for (const usage of reached) for (const component of usage.components) users.get(component)?.push(usage);
-  const free = reached.filter((usage) => usage.components.size === 0);
-  for (const user of usersOf(free, users)) {
-    const left = (remaining.get(user) ?? 0) - 1;
-    remaining.set(user, left);
-    if (left === 0) free.push(user);
-  }
-  const operation = operations.find(({ request }) => remaining.get(request) !== 0);
-  operation?.node.site.warn(
-    `takes a schema that contains itself, which AWS may refuse. If it does, ${leaveOut(operation)}.`,
-  );
-}
-
-function* usersOf(usages: readonly Usage[], users: Map<Usage, Usage[]>): Generator<Usage> {
-  for (const usage of usages) yield* users.get(usage) ?? [];
 }

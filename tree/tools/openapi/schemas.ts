@@ -8,7 +8,7 @@ import { type Json, type Node, pick } from "./node";
 export interface Usage {
   components: Set<Component>;
   /** Unions that were left open, because AWS has no form for them. */
-  unions: Site[];
+  unions: Node[];
 }
 
 export interface Component extends Usage {

@@ -1,14 +1,14 @@
 import { Document } from "../../document";
-import { Deferred, type Later, isRecord } from "../../later";
+import { type Later, isRecord } from "../../later";
+import { sortedEntries } from "../../section";
 import { Site } from "../../site";
+import { checkS3Uri, isInS3 } from "../api-document";
 import { Node } from "./node";
 
 /** Reads `openapi` in any of its forms. */
 export function readSource(written: unknown, site: Site): Node | { s3Uri: Later<string> } | undefined {
-  if (written instanceof Deferred || (typeof written === "string" && written.startsWith("s3://"))) {
-    return { s3Uri: site.whenKnown<unknown, string>(written, checkS3Uri) };
-  }
-  if (isRecord(written)) return Node.ofSpec(written, site);
+  if (isInS3(written)) return { s3Uri: site.whenKnown(written, checkS3Uri) };
+  if (isRecord(written)) return Node.ofSpec(withSortedKeys(written), site);
   if (typeof written !== "string")
     return site.error("must be a file's path, a spec as text or an object, or an s3:// URI.");
   if (/^https?:\/\//i.test(written))
@@ -18,11 +18,11 @@ export function readSource(written: unknown, site: Site): Node | { s3Uri: Later<
   return file && Node.ofSpec(file.value, file.site, site.resolve(written));
 }
 
-function checkS3Uri(uri: unknown, site: Site): string {
-  if (typeof uri !== "string" || !/^s3:\/\/[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]\/.+$/.test(uri)) {
-    site.error("must have the form s3://bucket/key, which is also the only form that an Output may take here.");
-  }
-  return String(uri);
+/** Languages hand maps over in different orders, and the order would show in the spec that is sent. */
+function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(sortedEntries(value).map(([key, part]) => [key, withSortedKeys(part)]));
 }
 
 function readInline(text: string, site: Site): Node | undefined {

@@ -1,0 +1,6 @@
+const { Ai } = require("pulumi-agentcore");
+
+const ai = new Ai("ai", { file: "ai.yml" });
+
+exports.gatewayUrl = ai.gateways.default.url;
+exports.providerArn = ai.credentials.weather.arn;
