@@ -1,3 +1,4 @@
+import { builtinTool } from "./builtins";
 import { description } from "./common";
 import { toolCredentials } from "./credentials";
 import { functionReference } from "./function";
@@ -70,6 +71,7 @@ export const tool: RecordShape = record("Tool", "A gateway target. Clients see i
     "For `mcp` with the `AUTHORIZATION_CODE` grant, which needs it: the server's tools, in any form of `toolSchema`.",
   ),
   apiGateway: optional(apiGateway, "A stage of an API Gateway REST API."),
+  ...builtinTool,
   credentials: optional(
     toolCredentials,
     "How the gateway signs in: a key of `credentials`, a type, or the full form. Defaults to the gateway's role for " +

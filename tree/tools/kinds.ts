@@ -2,6 +2,7 @@ import type { Tool } from "../generated/types";
 import type { Reading } from "../reading";
 import type { Site } from "../site";
 import { type ApiGatewayTarget, readApiGatewayTarget } from "./api-gateway";
+import { readBuiltinTarget } from "./builtin";
 import type { Method } from "./credentials";
 import { type LambdaTarget, readLambdaTarget } from "./lambda";
 import { type McpTarget, readMcpTarget } from "./mcp";
@@ -43,6 +44,12 @@ export const KINDS: readonly Kind[] = [
     options: [],
     methods: ["GATEWAY_IAM_ROLE", "API_KEY", "NONE"],
     read: (written, site) => readApiGatewayTarget(written.apiGateway, site.at("apiGateway")),
+  },
+  {
+    key: "builtin",
+    options: ["environment", "secrets", "timeout", "role"],
+    methods: ["GATEWAY_IAM_ROLE"],
+    read: readBuiltinTarget,
   },
 ];
 
