@@ -1,3 +1,4 @@
+import fs from "node:fs/promises";
 import path from "node:path";
 import * as pulumi from "@pulumi/pulumi";
 import { defer } from "../tree/later";
@@ -7,28 +8,39 @@ import { type Upload, upload } from "./bucket";
 import type { Owner } from "./context";
 import { InvalidTreeError } from "./errors";
 import { PackagingError, buildZip } from "./zip";
+import { sha256 } from "./zip/contents";
 
 export interface Zip {
-  /** Relative to the program's folder, so that the state names no machine's paths. */
+  /** Relative to the program's folder. */
   file: string;
   sha256: string;
   bytes: number;
 }
 
-const OUTPUT_FOLDER = ".agentcore";
+export const OUTPUT_FOLDER = ".agentcore";
+
+/** A path relative to the program's folder, so that the state names no machine's paths. */
+export const portablePath = (file: string): string =>
+  path.relative(process.cwd(), file).replaceAll(path.sep, "/") || ".";
 
 /** Zips an entry's source. A fault of the user's project is reported at `site`. */
 export async function zipSource(owner: Owner, source: SourceCode, site: Site): Promise<Zip> {
   const progress = (message: string): void => void pulumi.log.info(message, owner.parent, undefined, true);
   try {
     const zip = await buildZip(source, { outputFolder: path.resolve(OUTPUT_FOLDER), progress });
-    return { ...zip, file: path.relative(process.cwd(), zip.file).replaceAll(path.sep, "/") };
+    return { ...zip, file: portablePath(zip.file) };
   } catch (error) {
     throw error instanceof PackagingError ? new InvalidTreeError([site.problem("error", error.message)]) : error;
   }
 }
 
-export function uploadZip(owner: Owner, zip: Promise<Zip>): Upload {
-  const fileName = defer<string>(zip.then(({ sha256 }) => `${sha256}.zip`));
-  return upload(owner, fileName, { source: zip.then(({ file }) => new pulumi.asset.FileAsset(file)) });
+/** A zip that is deployed as it is. */
+export async function readyZip(file: string): Promise<Zip> {
+  const bytes = await fs.readFile(file);
+  return { file: portablePath(file), sha256: sha256(bytes), bytes: bytes.length };
+}
+
+export function uploadZip(owner: Owner, zip: Promise<Zip>, options?: pulumi.CustomResourceOptions): Upload {
+  const fileName = defer<string>(zip.then((built) => `${built.sha256}.zip`));
+  return upload(owner, fileName, { source: zip.then(({ file }) => new pulumi.asset.FileAsset(file)) }, options);
 }

@@ -1,4 +1,4 @@
-import type { Network } from "./generated/types";
+import type { InterpreterNetwork as Network } from "./generated/types";
 import type { Site } from "./site";
 
 export interface NetworkSpec {
@@ -6,8 +6,12 @@ export interface NetworkSpec {
   vpc?: Required<Pick<Network, "subnets" | "securityGroups">>;
 }
 
-export function readNetwork(network: Network | undefined, site: Site): NetworkSpec {
-  const { subnets, securityGroups, mode = (subnets ?? securityGroups) ? "VPC" : "PUBLIC" } = network ?? {};
+export function readNetwork(
+  network: Network | undefined,
+  site: Site,
+  usual: NetworkSpec["mode"] = "PUBLIC",
+): NetworkSpec {
+  const { subnets, securityGroups, mode = (subnets ?? securityGroups) ? "VPC" : usual } = network ?? {};
   if (mode !== "VPC") {
     if (subnets ?? securityGroups)
       site.error(`the mode ${mode} would ignore subnets and security groups. Set mode to VPC, or remove them.`);

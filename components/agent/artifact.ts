@@ -1,12 +1,15 @@
 import type { bedrock } from "@pulumi/aws/types/input";
+import type { Input } from "@pulumi/pulumi";
 import type { AgentSpec } from "../../tree/agents";
-import { type Later, whenKnown } from "../../tree/later";
-import type { SourceCode } from "../../tree/source-code";
-import { type Zip, uploadZip, zipSource } from "../code";
+import type { Start } from "../../tree/agents/ready-zip";
+import { type Later, gather, whenKnown } from "../../tree/later";
+import { type Zip, readyZip, uploadZip, zipSource } from "../code";
 import type { Owner } from "../context";
 import { type Resource, type Statement, allow } from "../iam/statements";
 import { inputs } from "../inputs";
+import { s3Arn } from "../s3-arn";
 import { partitionOf } from "../scope";
+import type * as images from "./image";
 
 /** What a runtime runs, with what its role needs to fetch it. */
 export interface Artifact {
@@ -14,27 +17,52 @@ export interface Artifact {
   grants: Statement[];
 }
 
-export function createArtifact(owner: Owner, { artifact, site }: AgentSpec): Artifact {
-  if (artifact.kind === "source") return zipArtifact(owner, artifact.code, zipSource(owner, artifact.code, site));
-  const pull = ["ecr:BatchGetImage", "ecr:GetDownloadUrlForLayer"];
+export function createArtifact(owner: Owner, { artifact, site, tags }: AgentSpec): Artifact {
+  switch (artifact.kind) {
+    case "source":
+      return zipArtifact(owner, artifact.code, zipSource(owner, artifact.code, site));
+    case "zip":
+      return zipArtifact(owner, artifact.start, readyZip(artifact.file));
+    case "s3": {
+      const { bucket, key, versionId } = artifact.object;
+      const location = whenKnown(gather({ bucket, key }), (known) => `${known.bucket}/${known.key}`);
+      return {
+        configuration: codeConfiguration(artifact.start, inputs({ bucket, prefix: key, versionId })),
+        grants: [allow(["s3:GetObject", "s3:GetObjectVersion"], [s3Arn(location, owner.context)])],
+      };
+    }
+    case "image":
+      return imageArtifact(inputs(artifact.uri), repositoryArn(artifact.uri));
+    case "build": {
+      const { buildImage } = require("./image") as typeof images;
+      const built = buildImage(owner, artifact.build, tags);
+      return imageArtifact(built.uri, built.repositoryArn);
+    }
+  }
+}
+
+/** Earlier zips stay until the bucket goes, because an endpoint may be pinned to the version that runs one. */
+export function zipArtifact(owner: Owner, start: Start, zip: Promise<Zip>): Artifact {
+  const { bucket, key, folderArn } = uploadZip(owner, zip, { retainOnDelete: true });
   return {
-    configuration: { containerConfiguration: { containerUri: inputs(artifact.uri) } },
-    grants: [allow(pull, [repositoryArn(artifact.uri)]), allow(["ecr:GetAuthorizationToken"], ["*"])],
+    configuration: codeConfiguration(start, { bucket, prefix: key }),
+    grants: [allow(["s3:GetObject"], [folderArn])],
   };
 }
 
-export function zipArtifact(
-  owner: Owner,
-  code: Pick<SourceCode, "language" | "version" | "deployedEntry">,
-  zip: Promise<Zip>,
-): Artifact {
-  const { bucket, key, arn } = uploadZip(owner, zip);
-  const runtime = `${code.language}_${code.version}`.toUpperCase().replace(".", "_");
+function codeConfiguration(
+  { language, version, deployedEntry }: Start,
+  s3: bedrock.AgentcoreAgentRuntimeAgentRuntimeArtifactCodeConfigurationCodeS3,
+): Artifact["configuration"] {
+  const runtime = `${language}_${version}`.toUpperCase().replace(".", "_");
+  return { codeConfiguration: { code: { s3 }, entryPoints: [deployedEntry], runtime } };
+}
+
+function imageArtifact(containerUri: Input<string>, repository: Resource): Artifact {
+  const pull = ["ecr:BatchGetImage", "ecr:GetDownloadUrlForLayer"];
   return {
-    configuration: {
-      codeConfiguration: { code: { s3: { bucket, prefix: key } }, entryPoints: [code.deployedEntry], runtime },
-    },
-    grants: [allow(["s3:GetObject"], [arn])],
+    configuration: { containerConfiguration: { containerUri } },
+    grants: [allow(pull, [repository]), allow(["ecr:GetAuthorizationToken"], ["*"])],
   };
 }
 

@@ -1,11 +1,13 @@
 import { type Statement, agentCore, allow } from "../iam/statements";
-import { type Scope, agentCoreArn, idPattern, ownArn } from "../scope";
+import { agentCoreArn, idPattern, ownArn } from "../scope";
+
+export const LOG_GROUP_PREFIX = "/aws/bedrock-agentcore/runtimes/";
 
 const DIRECTORY = "workload-identity-directory/default";
 
-/** What every runtime needs: its own logs and identity, telemetry, and the models. */
+/** What every runtime needs: its own logs and identity, and telemetry. */
 export function baseGrants(runtimeName: string): Statement[] {
-  const logGroups = `log-group:/aws/bedrock-agentcore/runtimes/${runtimeName}-*`;
+  const logGroups = `log-group:${LOG_GROUP_PREFIX}${runtimeName}-*`;
   return [
     allow(["logs:CreateLogGroup", "logs:DescribeLogStreams", "logs:PutResourcePolicy"], [ownArn("logs", logGroups)]),
     allow(["logs:CreateLogStream", "logs:PutLogEvents"], [ownArn("logs", `${logGroups}:log-stream:*`)]),
@@ -20,14 +22,5 @@ export function baseGrants(runtimeName: string): Statement[] {
       agentCoreArn(DIRECTORY),
       agentCoreArn(`${DIRECTORY}/workload-identity/${idPattern(runtimeName)}`),
     ]),
-    allow(
-      ["bedrock:InvokeModel", "bedrock:InvokeModelWithResponseStream"],
-      [
-        ({ partition }: Scope) => `arn:${partition}:bedrock:*::foundation-model/*`,
-        ownArn("bedrock", "inference-profile/*"),
-        ownArn("bedrock", "application-inference-profile/*"),
-        ownArn("bedrock", "provisioned-model/*"),
-      ],
-    ),
   ];
 }

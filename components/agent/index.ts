@@ -1,20 +1,26 @@
 import { AgentcoreAgentRuntime } from "@pulumi/aws/bedrock/agentcoreAgentRuntime";
+import { AgentcoreAgentRuntimeEndpoint } from "@pulumi/aws/bedrock/agentcoreAgentRuntimeEndpoint";
 import * as pulumi from "@pulumi/pulumi";
 import { readAgentTree } from "../../tree";
 import type { AgentSpec } from "../../tree/agents";
-import type { Environment } from "../../tree/environment";
+import { MAX_ENVIRONMENT_BYTES } from "../../tree/agents/variables";
+import { type Environment, limitEnvironment } from "../../tree/environment";
 import { authorizerConfiguration } from "../authorizer";
 import type { NamedResource } from "../children";
-import type { Context } from "../context";
+import type { Context, Owner } from "../context";
 import type { AgentArgs } from "../generated/args";
 import { agentCoreTrust, createRole } from "../iam/role";
-import { inputs, unlessEmpty } from "../inputs";
+import { inputs, peek, unlessEmpty } from "../inputs";
+import { memoryOf } from "../memory";
+import { modelGrants } from "../models";
 import { underscored } from "../names";
 import { Part } from "../part";
 import { agentCoreArn, parseArn } from "../scope";
 import { createArtifact } from "./artifact";
 import { baseGrants } from "./grants";
 import { linksOf } from "./links";
+import type { EndpointResource, Memory } from "./outputs";
+import type * as retention from "./retention";
 
 const TYPE = "agentcore:index:Agent";
 
@@ -29,6 +35,10 @@ export class Agent extends pulumi.ComponentResource {
   readonly resource: pulumi.CustomResource;
   /** Its role, unless an existing one was given. */
   readonly role?: NamedResource;
+  /** Its named endpoints, by name. */
+  readonly endpoints: Record<string, EndpointResource>;
+  /** Its memory, if it has one. */
+  readonly memory?: Memory;
 
   constructor(name: string, args: AgentArgs, opts?: pulumi.ComponentResourceOptions);
   /** @internal */
@@ -43,9 +53,16 @@ export class Agent extends pulumi.ComponentResource {
     const artifact = createArtifact(owner, spec);
     const links = linksOf(spec, owner.context);
     const environment: Environment = Object.assign({}, spec.environment, ...links.map((link) => link.environment));
-    const grants = [...baseGrants(runtimeName), ...artifact.grants, ...links.flatMap((link) => link.grants)];
+    const grants = [
+      ...baseGrants(runtimeName),
+      ...modelGrants(spec.models, owner.context),
+      ...artifact.grants,
+      ...links.flatMap((link) => link.grants),
+    ];
     // The name ends in a hash, so no other runtime's name starts with it.
     const role = createRole(owner, spec.role, agentCoreTrust(agentCoreArn(`runtime/${runtimeName}*`)), grants);
+    // The check is awaited beside the variables, so that one unknown or secret value does not hide the others.
+    const sizeChecked = inputs(limitEnvironment(environment, MAX_ENVIRONMENT_BYTES, spec.site.at("environment")));
     const runtime = new AgentcoreAgentRuntime(
       owner.name,
       {
@@ -55,11 +72,17 @@ export class Agent extends pulumi.ComponentResource {
         agentRuntimeArtifact: artifact.configuration,
         authorizerConfiguration: authorizerConfiguration(spec.authorizer),
         networkConfiguration: { networkMode: spec.network.mode, networkModeConfig: inputs(spec.network.vpc) },
+        protocolConfiguration: { serverProtocol: inputs(spec.protocol) },
+        lifecycleConfigurations: [inputs(spec.lifecycle)],
+        requestHeaderConfiguration: spec.requestHeaders && { requestHeaderAllowlists: inputs(spec.requestHeaders) },
         environmentVariables: inputs(unlessEmpty(environment)),
         tags: inputs(spec.tags),
       },
-      owner.options({ dependsOn: role.policies }),
+      owner.options({ dependsOn: pulumi.output(peek(pulumi.output(sizeChecked)).then(() => role.policies)) }),
     );
+    if (spec.logRetentionInDays !== undefined) {
+      (require("./retention") as typeof retention).setLogRetention(owner, spec, runtimeName, runtime.agentRuntimeId);
+    }
 
     this.url = runtime.agentRuntimeArn.apply(invocationUrl);
     this.arn = runtime.agentRuntimeArn;
@@ -67,6 +90,8 @@ export class Agent extends pulumi.ComponentResource {
     this.roleArn = role.arn;
     this.resource = runtime;
     this.role = role.resource;
+    this.endpoints = createEndpoints(owner, spec, runtime);
+    this.memory = spec.memory && memoryOf(spec.memory, owner.context);
     this.registerOutputs({ url: this.url, arn: this.arn, runtimeId: this.runtimeId, roleArn: this.roleArn });
   }
 }
@@ -77,6 +102,21 @@ export function agentOf(spec: AgentSpec, context: Context): Agent {
     const owner = context.root.entry("agent", spec.key);
     return new Agent(owner.name, Part.of(spec, owner), { parent: owner.parent });
   });
+}
+
+function createEndpoints(owner: Owner, spec: AgentSpec, runtime: AgentcoreAgentRuntime): Agent["endpoints"] {
+  const entries = spec.endpoints.map(({ name, version, description }) => {
+    const args = {
+      name,
+      description: inputs(description),
+      agentRuntimeId: runtime.agentRuntimeId,
+      // AWS never moves a named endpoint by itself.
+      agentRuntimeVersion: inputs(version) ?? runtime.agentRuntimeVersion,
+      tags: inputs(spec.tags),
+    };
+    return [name, new AgentcoreAgentRuntimeEndpoint(`${owner.name}.${name}`, args, owner.options())];
+  });
+  return Object.fromEntries(entries);
 }
 
 function invocationUrl(arn: string): string {

@@ -1,10 +1,15 @@
-import { type AgentSpec, GATEWAY_URL_VARIABLE } from "../../tree/agents";
+import { LINK_VARIABLES, type Links, type SandboxLink } from "../../tree/agents/links";
 import type { Environment } from "../../tree/environment";
-import { defer } from "../../tree/later";
+import { type Later, defer, whenKnown } from "../../tree/later";
+import type { MemorySpec } from "../../tree/memory";
 import type { Context } from "../context";
+import { idInArn } from "./arn";
 import { gatewayOf } from "../gateway";
 import { gatewayArnPattern, gatewayOwner } from "../gateway/name";
-import { type Statement, agentCore, allow } from "../iam/statements";
+import { type Resource, type Statement, agentCore, allow } from "../iam/statements";
+import { memoryOf } from "../memory";
+import { memoryUserGrants } from "../memory/grants";
+import { type SandboxKind, browserOf, codeInterpreterOf, sandboxArnPattern } from "../sandboxes";
 
 /** How an agent finds something that it was given, and what lets it use it. */
 export interface Link {
@@ -12,11 +17,52 @@ export interface Link {
   grants: Statement[];
 }
 
-export function linksOf({ gateway }: AgentSpec, context: Context): Link[] {
-  return gateway ? [gatewayLink(gateway, context)] : [];
+interface SandboxUse {
+  kind: SandboxKind;
+  variable: string;
+  /** The id of AWS's own. */
+  builtIn: string;
+  grants(arn: Resource): Statement[];
 }
 
-function gatewayLink(gateway: NonNullable<AgentSpec["gateway"]>, context: Context): Link {
+const BROWSER: SandboxUse = {
+  kind: "browser",
+  variable: LINK_VARIABLES.browser,
+  builtIn: "aws.browser.v1",
+  grants: (arn) => [
+    allow(agentCore("GetBrowserSession", "StartBrowserSession", "StopBrowserSession", "UpdateBrowserStream"), [arn]),
+    // IAM has no resource type for these.
+    allow(agentCore("ConnectBrowserAutomationStream", "ConnectBrowserLiveViewStream", "ListBrowserSessions"), ["*"]),
+  ],
+};
+
+const INTERPRETER_ACTIONS = agentCore(
+  "GetCodeInterpreterSession",
+  "InvokeCodeInterpreter",
+  "ListCodeInterpreterSessions",
+  "StartCodeInterpreterSession",
+  "StopCodeInterpreterSession",
+);
+
+const INTERPRETER: SandboxUse = {
+  kind: "code-interpreter",
+  variable: LINK_VARIABLES.codeInterpreter,
+  builtIn: "aws.codeinterpreter.v1",
+  grants: (arn) => [allow(INTERPRETER_ACTIONS, [arn])],
+};
+
+export function linksOf({ gateway, memory, browser, codeInterpreter }: Links, context: Context): Link[] {
+  return [
+    ...(gateway ? [gatewayLink(gateway, context)] : []),
+    ...(memory ? [memoryLink(memory, context)] : []),
+    sandboxLink(browser, BROWSER, context, (spec) => defer(browserOf(spec, context).browserId)),
+    sandboxLink(codeInterpreter, INTERPRETER, context, (spec) =>
+      defer(codeInterpreterOf(spec, context).codeInterpreterId),
+    ),
+  ];
+}
+
+function gatewayLink(gateway: NonNullable<Links["gateway"]>, context: Context): Link {
   const { url, arn } =
     "key" in gateway
       ? {
@@ -24,5 +70,26 @@ function gatewayLink(gateway: NonNullable<AgentSpec["gateway"]>, context: Contex
           arn: gatewayArnPattern(gateway, gatewayOwner(gateway, context)),
         }
       : gateway;
-  return { environment: { [GATEWAY_URL_VARIABLE]: url }, grants: [allow(agentCore("InvokeGateway"), [arn])] };
+  return { environment: { [LINK_VARIABLES.gateway]: url }, grants: [allow(agentCore("InvokeGateway"), [arn])] };
+}
+
+function memoryLink(memory: MemorySpec, context: Context): Link {
+  return {
+    environment: { [LINK_VARIABLES.memory]: defer(memoryOf(memory, context).memoryId) },
+    grants: memoryUserGrants(memory, context),
+  };
+}
+
+function sandboxLink<Spec extends { key: string }>(
+  link: SandboxLink<Spec>,
+  { kind, variable, builtIn, grants }: SandboxUse,
+  context: Context,
+  idOf: (spec: Spec) => Later<string>,
+): Link {
+  if (typeof link === "boolean") {
+    const arn: Resource = ({ partition }) => `arn:${partition}:bedrock-agentcore:*:aws:${kind}/${builtIn}`;
+    return { environment: {}, grants: link ? grants(arn) : [] };
+  }
+  if ("arn" in link) return { environment: { [variable]: whenKnown(link.arn, idInArn) }, grants: grants(link.arn) };
+  return { environment: { [variable]: idOf(link) }, grants: grants(sandboxArnPattern(kind, link.key, context)) };
 }

@@ -13,14 +13,19 @@ function names(...globs: string[]): Matcher {
   );
 }
 
+// These two lists also go into Docker's ignore files, which know no braces.
+export const FORBIDDEN_NAMES: readonly string[] =
+  ".env* .git .agentcore .pulumi Pulumi*.yaml Pulumi*.yml Pulumi.json Pulumi.*.json".split(" ");
+export const CREDENTIAL_NAMES: readonly string[] = [
+  ".npmrc .yarnrc .yarnrc.yml .pypirc .netrc _netrc pip.conf .git-credentials",
+  ".aws .ssh .gnupg .docker .kube .azure id_rsa id_ecdsa id_ed25519 *.tfstate *.tfstate.backup",
+].flatMap((line) => line.split(" "));
+
 /** No pattern adds these. */
-export const isForbidden: Matcher = names(".env* .git .agentcore .pulumi Pulumi*.{yaml,yml} Pulumi.json Pulumi.*.json");
+export const isForbidden: Matcher = names(...FORBIDDEN_NAMES);
 
 /** Only a pattern that spells the name out adds these; `**` does not. */
-export const isCredential: Matcher = names(
-  ".npmrc .yarnrc .yarnrc.yml .pypirc .netrc _netrc pip.conf .git-credentials",
-  ".aws .ssh .gnupg .docker .kube .azure id_{rsa,ecdsa,ed25519} *.tfstate *.tfstate.backup",
-);
+export const isCredential: Matcher = names(...CREDENTIAL_NAMES);
 
 /** What no deployed code needs, wherever it is. */
 export const isLitter: Matcher = names(

@@ -15,8 +15,20 @@ const ids = (prefix: string): ReturnType<typeof list> =>
     },
   );
 
-export const network: RecordShape = record("Network", "Where it runs.", {
-  mode: optional(choice(["PUBLIC", "VPC"], { plain: true }), "`VPC` when subnets are given, and otherwise `PUBLIC`."),
+const vpc = {
   subnets: optional(ids("subnet"), "The subnets of a `VPC`."),
   securityGroups: optional(ids("sg"), "The security groups of a `VPC`."),
+};
+
+export const network: RecordShape = record("Network", "Where it runs.", {
+  mode: optional(choice(["PUBLIC", "VPC"], { plain: true }), "`VPC` when subnets are given, and otherwise `PUBLIC`."),
+  ...vpc,
+});
+
+export const interpreterNetwork: RecordShape = record("InterpreterNetwork", "What the code can reach.", {
+  mode: optional(
+    choice(["SANDBOX", "PUBLIC", "VPC"], { plain: true }),
+    "`VPC` when subnets are given, and otherwise `SANDBOX`, which has no internet.",
+  ),
+  ...vpc,
 });

@@ -1,0 +1,1 @@
+export const idInArn = (arn: string): string => arn.slice(arn.lastIndexOf("/") + 1);

@@ -1,0 +1,51 @@
+import fs from "node:fs";
+import path from "node:path";
+import { Function as LambdaFunction } from "@pulumi/aws/lambda/function";
+import { Invocation } from "@pulumi/aws/lambda/invocation";
+import * as pulumi from "@pulumi/pulumi";
+import type { AgentSpec } from "../../tree/agents";
+import type { Owner } from "../context";
+import { LAMBDA_TRUST, createRole } from "../iam/role";
+import { allow } from "../iam/statements";
+import { inputs } from "../inputs";
+import { dashed } from "../names";
+import { ownArn } from "../scope";
+import { LOG_GROUP_PREFIX } from "./grants";
+
+/**
+ * The service makes a runtime's log groups when it chooses, under names that hold the runtime's id, so a `LogGroup`
+ * resource could find its name taken. A small function makes each group unless it exists, and sets its retention.
+ */
+export function setLogRetention(
+  agent: Owner,
+  { logRetentionInDays, endpoints, tags }: AgentSpec,
+  runtimeName: string,
+  runtimeId: pulumi.Output<string>,
+): void {
+  const owner = agent.entry("logs", "retention");
+  const groups = ownArn("logs", `log-group:${LOG_GROUP_PREFIX}${runtimeName}-*`);
+  const settings = { tags, permissionsBoundary: owner.context.settings.permissionsBoundary };
+  const role = createRole(owner, settings, LAMBDA_TRUST, [
+    allow(["logs:CreateLogGroup", "logs:PutRetentionPolicy"], [groups]),
+  ]);
+  const code = new pulumi.asset.StringAsset(fs.readFileSync(path.join(__dirname, "set-retention.js"), "utf8"));
+  const setter = new LambdaFunction(
+    owner.name,
+    {
+      name: owner.physicalName(dashed(64)),
+      description: "Sets how long an agent's logs are kept.",
+      role: role.arn,
+      runtime: "nodejs22.x",
+      handler: "index.handler",
+      timeout: 180,
+      code: new pulumi.asset.AssetArchive({ "index.js": code }),
+      tags: inputs(tags),
+    },
+    owner.options({ dependsOn: role.policies }),
+  );
+  const logGroupNames = ["DEFAULT", ...endpoints.map(({ name }) => name)].map(
+    (endpoint) => pulumi.interpolate`${LOG_GROUP_PREFIX}${runtimeId}-${endpoint}`,
+  );
+  const input = pulumi.jsonStringify({ logGroupNames, retentionInDays: inputs(logRetentionInDays) });
+  new Invocation(owner.name, { functionName: setter.name, input }, owner.options({ replaceOnChanges: ["input"] }));
+}

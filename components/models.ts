@@ -1,0 +1,57 @@
+import * as pulumi from "@pulumi/pulumi";
+import { type Later, defer } from "../tree/later";
+import type { Context } from "./context";
+import { type Resource, type Statement, allow } from "./iam/statements";
+import { inputs } from "./inputs";
+import type { ScopedArn } from "./scope";
+
+const INVOKE = ["bedrock:InvokeModel", "bedrock:InvokeModelWithResponseStream"];
+
+/** The id of a cross-region inference profile is that of its model, after one of these. */
+const GEOGRAPHY = /^(us|us-gov|eu|apac|au|ca|jp|in|global)\./;
+
+// Code may call Bedrock in any region, and a profile sends requests on to others.
+const foundationModel =
+  (id: string): ScopedArn =>
+  ({ partition }) =>
+    `arn:${partition}:bedrock:*::foundation-model/${id}`;
+const inAccount =
+  (resource: string): ScopedArn =>
+  ({ partition, account }) =>
+    `arn:${partition}:bedrock:*:${account}:${resource}`;
+
+/** Lets a role call these models, each an id or an ARN, or every model if there is no list. */
+export function modelGrants(models: Later<string>[] | undefined, context: Context): Statement[] {
+  if (models) return models.flatMap((model) => grantsFor(model, context));
+  const profiles = [inAccount("inference-profile/*"), inAccount("application-inference-profile/*")];
+  return [
+    allow(INVOKE, [foundationModel("*"), ...profiles, inAccount("provisioned-model/*")]),
+    allow(["bedrock:GetInferenceProfile"], profiles),
+  ];
+}
+
+function arnOf(model: string): ScopedArn {
+  if (model.startsWith("arn:")) return () => model;
+  return GEOGRAPHY.test(model) ? inAccount(`inference-profile/${model}`) : foundationModel(model);
+}
+
+function grantsFor(model: Later<string>, { scope }: Context): Statement[] {
+  if (typeof model !== "string") {
+    return throughProfile(defer(pulumi.all([inputs(model), scope]).apply(([id, known]) => arnOf(id)(known))));
+  }
+  if (model.includes(":application-inference-profile/")) return throughProfile(model);
+  const id = model.replace(/^arn:.*:inference-profile\//, "");
+  if (id === model && !GEOGRAPHY.test(id)) return [allow(INVOKE, [arnOf(model)])];
+  return [
+    allow(INVOKE, [arnOf(model), foundationModel(id.replace(GEOGRAPHY, ""))]),
+    allow(["bedrock:GetInferenceProfile"], [arnOf(model)]),
+  ];
+}
+
+/** For a profile whose ARN does not tell its model: whichever that is, but only by way of the profile. */
+function throughProfile(profile: Resource): Statement[] {
+  return [
+    allow([...INVOKE, "bedrock:GetInferenceProfile"], [profile]),
+    allow(INVOKE, [foundationModel("*")], { ArnLike: { "bedrock:InferenceProfileArn": profile } }),
+  ];
+}
