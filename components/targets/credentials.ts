@@ -1,5 +1,5 @@
 import type { bedrock } from "@pulumi/aws/types/input";
-import * as pulumi from "@pulumi/pulumi";
+import type * as pulumi from "@pulumi/pulumi";
 import type { GatewaySpec } from "../../tree/gateways";
 import { defer, gather, whenKnown } from "../../tree/later";
 import type { ToolSpec } from "../../tree/tools";
@@ -44,24 +44,19 @@ export function wireCredentials({ credentials, target }: ToolSpec, gateway: Owne
         grants: target.url ? grantsToCall(target.url, gateway) : [],
       };
     case "API_KEY": {
-      const { providerArn, ...access } = useProvider(credentials.provider, credentials.type, gateway, spec);
-      const { location, parameterName, prefix } = inputs({ ...credentials, provider: undefined });
+      const { type, provider, location, parameterName, prefix } = credentials;
+      const { providerArn, ...access } = useProvider(provider, type, gateway, spec);
       const placement = {
         credentialLocation: location,
         credentialParameterName: parameterName,
         credentialPrefix: prefix,
       };
-      return { ...access, credentials: { apiKey: { providerArn, ...placement } } };
+      return { ...access, credentials: { apiKey: { providerArn, ...inputs(placement) } } };
     }
     case "OAUTH": {
       const { type, provider, customParameters = {}, ...grant } = credentials;
       const { providerArn, ...access } = useProvider(provider, type, gateway, spec);
-      const parameters = unlessEmpty(customParameters);
-      const oauth = {
-        providerArn,
-        ...inputs(grant),
-        customParameters: parameters && pulumi.secret(inputs(parameters)),
-      };
+      const oauth = { providerArn, ...inputs({ ...grant, customParameters: unlessEmpty(customParameters) }) };
       return { ...access, credentials: { oauth } };
     }
   }

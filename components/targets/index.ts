@@ -1,5 +1,5 @@
 import { AgentcoreGatewayTarget } from "@pulumi/aws/bedrock/agentcoreGatewayTarget";
-import * as pulumi from "@pulumi/pulumi";
+import type * as pulumi from "@pulumi/pulumi";
 import type { GatewaySpec } from "../../tree/gateways";
 import type { ToolSpec } from "../../tree/tools";
 import type { Owner } from "../context";
@@ -54,6 +54,7 @@ export function createTargets(
   for (const { tool, owner, configuration, credentials, provider, prepare } of planned) {
     const aheadInLane = created.at(-LANES)?.[1];
     const before = [...role.policies, ...[provider, aheadInLane].filter((resource) => resource !== undefined)];
+    const prepared = prepare?.(role.arn) ?? [];
     const target = new AgentcoreGatewayTarget(
       owner.name,
       {
@@ -64,7 +65,7 @@ export function createTargets(
         credentialProviderConfiguration: credentials,
       },
       owner.options({
-        dependsOn: pulumi.output(prepare?.(role.arn) ?? []).apply((prepared) => [...before, ...prepared]),
+        dependsOn: Array.isArray(prepared) ? [...before, ...prepared] : prepared.then((all) => [...before, ...all]),
         // The provider would try to update a target in place when its gateway is replaced.
         replaceOnChanges: ["gatewayIdentifier"],
         deleteBeforeReplace: true,

@@ -1,5 +1,6 @@
 import type { bedrock } from "@pulumi/aws/types/input";
 import type * as pulumi from "@pulumi/pulumi";
+import type { Dependencies } from "../context";
 import type { Statement } from "../iam/statements";
 
 /** What one kind of target contributes to its gateway. */
@@ -8,5 +9,5 @@ export interface Wiring {
   /** What the gateway's role must be allowed. */
   grants: Statement[];
   /** Creates what else must exist before the target, once the gateway's role does. */
-  prepare?(roleArn: pulumi.Output<string>): pulumi.Input<pulumi.Resource[]>;
+  prepare?(roleArn: pulumi.Output<string>): Dependencies;
 }

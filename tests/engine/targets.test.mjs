@@ -112,6 +112,18 @@ describe("every kind of target and credentials, under the real engine", () => {
 });
 
 describe("the OpenAPI example", () => {
+  it("is stopped at preview by a provider in another account", async () => {
+    const credentials = { type: "API_KEY", provider: `${VAULT.replace("123456789012", "210987654321")}/weather` };
+    const ai = {
+      tools: { weather: { openapi: "weather.yml", credentials } },
+      credentials: { weather: { apiKey: "a" } },
+    };
+    const project = await exampleProject("examples/openapi-tool", { "ai.yml": { ai } });
+    const { status, output } = await project.local("preview");
+    assert.notEqual(status, 0);
+    assert.match(output, /credentials\.provider: must be in the gateway's account and region/);
+  });
+
   it("deploys", async () => {
     const project = await exampleProject("examples/openapi-tool");
     await project.up();

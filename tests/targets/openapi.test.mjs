@@ -82,6 +82,14 @@ describe("reading an OpenAPI spec", () => {
     assert.match(`${problems[0].file}:${problems[0].line} ${problems[0].message}`, /models\.yml:4 .*never fetched/);
   });
 
+  it("reads the server of an API Gateway export", () => {
+    const servers = [{ url: "https://pets.example.com/{basePath}", variables: { basePath: { default: "/prod" } } }];
+    assert.equal(
+      sentSpec(readTool({ openapi: spec(undefined, { servers }) })).servers[0].url,
+      "https://pets.example.com/prod",
+    );
+  });
+
   it("upgrades Swagger 2", () => {
     const tags = { name: "tags", in: "query", type: "array", items: STRING };
     const openapi = {
@@ -229,6 +237,11 @@ describe("an OpenAPI spec's schemas", () => {
       sentBody(posting({ oneOf: [{ required: ["a"] }, { required: ["b"] }] })).description,
       "Give exactly one of: a; b.",
     );
+  });
+
+  it("lets a union stand in a property that only responses have", () => {
+    const schema = object({ owner: { readOnly: true, oneOf: [STRING, object({})] } });
+    assert.deepEqual(sentBody(posting(schema)), object({ owner: { readOnly: true } }));
   });
 
   it("takes a subtype of a union as that subtype", () => {

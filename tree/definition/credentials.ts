@@ -90,11 +90,11 @@ export const toolCredentials: Shape = either(
       "For `AUTHORIZATION_CODE`, which needs it: where the user's browser goes after consent.",
     ),
     customParameters: optional(
-      map(text({ max: 2048, secret: true }), {
+      map(text({ max: 2048 }), {
         max: 10,
         key: { pattern: /^[\w.-]{1,256}$/, expected: "up to 256 letters, digits, dots, hyphens and underscores" },
       }),
-      "For `OAUTH`: more parameters for the authorization server. Their values are secrets in state.",
+      "For `OAUTH`: more parameters for the authorization server.",
     ),
     location: optional(
       choice(["HEADER", "QUERY_PARAMETER"], { plain: true }),

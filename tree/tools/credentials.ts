@@ -29,7 +29,7 @@ export interface Signing {
 export type CredentialsSpec =
   | { type: "NONE" }
   | { type: "GATEWAY_IAM_ROLE" }
-  /** The role, signing for a service. If the URL turns out not to be AWS's, `signing` is nothing and so is sent. */
+  /** The role, signing for a service. If the URL turns out not to be AWS's, `signing` is nothing, and no credentials are sent. */
   | { type: "SIGV4"; signing: Later<Signing | undefined> }
   | ({ type: "API_KEY"; provider: ProviderLink } & KeyPlacement)
   | OAuthCredentials;
@@ -71,7 +71,8 @@ export function readCredentials(
 
   const { provider } = given;
   const isKey = typeof provider === "string" && !provider.startsWith("arn:");
-  const entry = isKey ? findEntry(provider, site.at("provider"), reading) : undefined;
+  const providerSite = typeof written === "string" ? site : site.at("provider");
+  const entry = isKey ? findEntry(provider, providerSite, reading) : undefined;
   if (isKey && !entry) return undefined;
   const type = given.type ?? entry?.type ?? impliedType(provider, keys, site);
   if (!type) return undefined;
@@ -83,7 +84,6 @@ export function readCredentials(
   if (type === "GATEWAY_IAM_ROLE") return readRole(given, target, site);
 
   if (!provider) return site.error(`${type} needs provider: a key of credentials, or a provider's ARN.`);
-  const providerSite = site.at("provider");
   if (entry && entry.type !== type) {
     return providerSite.error(`${quote(entry.key)} holds ${entry.type} credentials, not ${type}. Change the type.`);
   }

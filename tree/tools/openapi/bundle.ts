@@ -19,6 +19,7 @@ const SWAGGER_LOCATIONS = ["path", "query", "header", "body", "formData"];
 
 export function bundle(operation: Operation, schemas: Schemas, isSwagger: boolean): Bundled {
   const { node, name } = operation;
+  if (!isRecord(node.value)) node.site.error("must be an operation, with its parameters and responses.");
   const [request, response] = [newUsage(), newUsage()];
   const leftOut = new Set(Object.keys(node.at("callbacks").fields).length > 0 ? ["callbacks"] : []);
 

@@ -48,7 +48,7 @@ function readSpec(spec: Node, written: Tool, site: Site): OpenApiTarget | undefi
   for (const operation of bundled) {
     operation.body = fitOperation(isSwagger ? { ...operation, body: upgradeOperation(operation, spec) } : operation);
   }
-  checkUnions(bundled, converted.components);
+  checkUnions(bundled, converted.usages);
   checkRecursion(bundled);
   warnOfLeftOut(bundled, spec);
   if (!url) return undefined;
@@ -59,7 +59,7 @@ function readSpec(spec: Node, written: Tool, site: Site): OpenApiTarget | undefi
     info: infoOf(spec),
     servers: [{ url }],
     paths: pathsOf(bundled, urls),
-    components: converted.components.length > 0 ? { schemas } : undefined,
+    components: Object.keys(schemas).length > 0 ? { schemas } : undefined,
   };
   if (sizeOf(content) > MAX_DOCUMENT_BYTES) {
     return spec.site.error("is larger than the 10 MB that AWS takes. Pick fewer operations with operations.");

@@ -1,5 +1,4 @@
 import type picomatchType from "picomatch";
-import { isRecord } from "../../later";
 import type { Site } from "../../site";
 import { quote, suggest } from "../../suggest";
 import type { Node } from "./node";
@@ -29,7 +28,6 @@ export function listOperations(spec: Node): Operation[] {
       const method = key.toLowerCase();
       const node = METHODS.includes(method) ? item.resolved() : undefined;
       if (!pathItem || !node) continue;
-      if (!isRecord(node.value)) node.site.error("must be an operation, with its parameters and responses.");
       const written = node.at("operationId").asWritten();
       const id = typeof written === "string" && written !== "" ? written : undefined;
       operations.push({ name: id && !/^[\w.-]+$/.test(id) ? legal(id) : (id ?? ""), id, path, method, node, pathItem });

@@ -2,7 +2,7 @@ import { plural } from "../../problems";
 import { quote } from "../../suggest";
 import type { Bundled } from "./bundle";
 import { leaveOut } from "./restrictions";
-import type { Component, Usage } from "./schemas";
+import type { Usage } from "./schemas";
 
 const MOST_NAMED = 10;
 
@@ -13,8 +13,8 @@ function reachedFrom(usages: readonly Usage[]): Usage[] {
 }
 
 /** A union in a request is refused, because a model could not tell what to send. One in a response is left open. */
-export function checkUnions(operations: readonly Bundled[], components: readonly Component[]): void {
-  const all = [...components, ...operations.flatMap(({ request, response }) => [request, response])];
+export function checkUnions(operations: readonly Bundled[], shared: readonly Usage[]): void {
+  const all = [...shared, ...operations.flatMap(({ request, response }) => [request, response])];
   const unions = new Map(
     all.flatMap((usage) => usage.unions).map(({ value, site }) => [value, { site, senders: new Set<string>() }]),
   );

@@ -11,7 +11,7 @@ export interface Usage {
   unions: Node[];
 }
 
-export interface Component extends Usage {
+interface Component extends Usage {
   name: string;
   nodes: readonly Node[];
 }
@@ -42,6 +42,8 @@ export const newUsage = (): Usage => ({ components: new Set(), unions: [] });
  */
 export class Schemas {
   private readonly byKey = new Map<string, Component>();
+  /** What only `readOnly` properties lead to, which no request holds. */
+  private readonly readOnly = newUsage();
   private readonly ids = new Map<unknown, number>();
   private readonly names = new Set<string>();
   private readonly suffixes = new Map<string, number>();
@@ -59,7 +61,7 @@ export class Schemas {
   }
 
   /** Converts the components that were referred to, and those that they refer to. */
-  finish(site: Site): { components: Component[]; schemas: Record<string, Json> } | undefined {
+  finish(site: Site): { usages: Usage[]; schemas: Record<string, Json> } | undefined {
     const schemas = new Map<string, Json>();
     for (const component of this.byKey.values()) {
       if (this.byKey.size > MAX_COMPONENTS) {
@@ -67,7 +69,7 @@ export class Schemas {
       }
       schemas.set(component.name, this.merge(component.nodes, component));
     }
-    return { components: [...this.byKey.values()], schemas: Object.fromEntries(schemas) };
+    return { usages: [...this.byKey.values(), this.readOnly], schemas: Object.fromEntries(schemas) };
   }
 
   private componentFor(nodes: readonly Node[], wanted: string): Component {
@@ -109,7 +111,9 @@ export class Schemas {
       for (const [name, node] of under(keyword).flatMap((map) => map.entries()))
         byName.set(name, [...(byName.get(name) ?? []), node]);
       if (byName.size > 0)
-        schema[keyword] = Object.fromEntries([...byName].map(([name, all]) => [name, this.convert(all, usage)]));
+        schema[keyword] = Object.fromEntries(
+          [...byName].map(([name, all]) => [name, this.convert(all, all.some(isReadOnly) ? this.readOnly : usage)]),
+        );
     }
     const [tuple] = under("prefixItems");
     if (tuple) schema.prefixItems = tuple.items().map((item) => this.convert([item], usage));
@@ -182,6 +186,8 @@ function narrower(keyword: string, outer: unknown, inner: unknown): unknown {
   const types = [...new Set([...left, ...right])].filter((type) => allows(left, type) && allows(right, type));
   return types.length === 1 ? types[0] : types;
 }
+
+const isReadOnly = ({ fields }: Node): boolean => fields.readOnly === true;
 
 function refersElsewhere({ value }: { value: unknown }): boolean {
   if (!isRecord(value)) return false;

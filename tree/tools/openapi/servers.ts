@@ -43,9 +43,12 @@ function listedIn(holder: Node): Server[] {
       const { value: url, site } = server.at("url");
       const fill = (placeholder: string, name: string): string =>
         String(server.at("variables").at(name).at("default").asWritten() ?? placeholder);
-      return { url: typeof url === "string" ? url.replace(/\{([^{}]+)\}/g, fill) : url, site };
+      return { url: typeof url === "string" ? withoutDoubleSlash(url.replace(/\{([^{}]+)\}/g, fill)) : url, site };
     });
 }
+
+/** API Gateway exports `https://host/{basePath}` with a default of `/prod`. */
+const withoutDoubleSlash = (url: string): string => url.replace(/(?<!:)\/\//g, "/");
 
 function bestOf(servers: Server[]): Later<string> | undefined {
   const full = servers.filter(
