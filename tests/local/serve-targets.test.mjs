@@ -403,6 +403,8 @@ paths:
     it("asks for consent under the code grant", async () => {
       await upstream(LOGIN, oauthServer(LOGIN));
       const requests = await upstream(API);
+      api(openApi(), oauth({ grantType: "AUTHORIZATION_CODE", defaultReturnUrl: "https://app.example.com" }));
+      await assert.rejects(callTool(await open(), "api___ping"), /needs a CUSTOM_JWT gateway/);
       update("gateway", gateway.id, {
         authorizerType: "CUSTOM_JWT",
         authorizerConfiguration: {
@@ -410,7 +412,6 @@ paths:
         },
         protocolConfiguration: { mcp: { supportedVersions: ["2025-11-25"] } },
       });
-      api(openApi(), oauth({ grantType: "AUTHORIZATION_CODE", defaultReturnUrl: "https://app.example.com" }));
       const client = await connect((await start(cloud.store, { auth: false })).url);
       const { code, data } = await callTool(client, "api___ping").catch((error) => error);
       assert.deepEqual([code, requests.length], [-32042, 0]);

@@ -4,7 +4,6 @@ import { exactlyOne, type Fields, has, oneOf, size, under } from "../fields";
 import type { Context } from "../rules";
 import { TYPES } from "../types";
 import { agentcoreArn } from "./common";
-import type { Gateway } from "./gateway";
 
 const FORMS = {
   none: "no credentials",
@@ -67,7 +66,7 @@ function verifyProvider(context: Context, type: string, kind: string, arn: strin
   }
 }
 
-export function verifyCredentials(kind: string, credentials: Credentials, gateway: Gateway, context: Context): void {
+export function verifyCredentials(kind: string, credentials: Credentials, context: Context): void {
   const form = formOf(credentials);
   const allowed = MATRIX[kind];
   if (allowed && !allowed.includes(form)) {
@@ -76,10 +75,7 @@ export function verifyCredentials(kind: string, credentials: Credentials, gatewa
   const { oauth, apiKey } = credentials;
   if (apiKey) verifyProvider(context, TYPES.apiKeyProvider, "apikeycredentialprovider", apiKey.providerArn);
   if (oauth) verifyProvider(context, TYPES.oauthProvider, "oauth2credentialprovider", oauth.providerArn);
-  if (oauth?.grantType !== "AUTHORIZATION_CODE") return;
-  if (!oauth.defaultReturnUrl) invalid("The AUTHORIZATION_CODE grant needs a defaultReturnUrl.");
-  const versions = gateway.protocolConfiguration?.mcp?.supportedVersions ?? [];
-  if (gateway.authorizerType !== "CUSTOM_JWT" || !versions.some((version) => version >= "2025-11-25")) {
-    invalid("The AUTHORIZATION_CODE grant needs a CUSTOM_JWT gateway that supports MCP 2025-11-25 or later.");
+  if (oauth?.grantType === "AUTHORIZATION_CODE" && !oauth.defaultReturnUrl) {
+    invalid("The AUTHORIZATION_CODE grant needs a defaultReturnUrl.");
   }
 }

@@ -100,7 +100,7 @@ export const TARGET_RULES: Rules = rules<Target>({
       refuse("ServiceQuotaExceededException", `A gateway can have at most ${MAX_TARGETS} targets.`);
     }
     if (http && gateway.protocolType) invalid("An HTTP target needs a gateway without a protocol type.");
-    verifyCredentials(kindOf(state) ?? "", state.credentialProviderConfiguration ?? {}, gateway, context);
+    verifyCredentials(kindOf(state) ?? "", state.credentialProviderConfiguration ?? {}, context);
     if (!trusts(context, roleArn, SERVICE, gateway.gatewayArn)) invalid(CANNOT_ASSUME);
     if (mcp?.lambda) {
       verifyToolSchema(mcp.lambda.toolSchema, roleArn, context);

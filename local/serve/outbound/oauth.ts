@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { UrlElicitationRequiredError } from "@modelcontextprotocol/sdk/types.js";
 import { NotSimulated } from "../errors";
-import type { OauthCredentials } from "../gateway/resources";
+import type { Gateway, OauthCredentials } from "../gateway/resources";
 import { RevisionCache } from "../revision-cache";
 import type { TargetSite } from "../targets/kind";
 import { serverOf } from "./authorization-servers";
@@ -23,7 +23,7 @@ const slots = new RevisionCache<{ token?: Promise<Token>; expiresAt: number }>()
 
 export async function accessToken(site: TargetSite, oauth: OauthCredentials): Promise<string> {
   const client = readOauthClient(site, oauth.providerArn);
-  if (oauth.grantType === "AUTHORIZATION_CODE") throw await consentNeeded(client, oauth);
+  if (oauth.grantType === "AUTHORIZATION_CODE") throw await consentNeeded(site.gateway, client, oauth);
   if (oauth.grantType === "TOKEN_EXCHANGE") throw new NotSimulated("The local cloud does not exchange tokens.");
 
   const slot = slots.get(site.plane.store, JSON.stringify(oauth), () => ({ expiresAt: 0 }));
@@ -69,7 +69,13 @@ async function requestToken(client: OauthClient, oauth: OauthCredentials): Promi
   return { value: answer.access_token, expiresAt: Date.now() + (lifetime - MARGIN_SECONDS) * 1000 };
 }
 
-async function consentNeeded(client: OauthClient, oauth: OauthCredentials): Promise<Error> {
+async function consentNeeded({ state }: Gateway, client: OauthClient, oauth: OauthCredentials): Promise<Error> {
+  const versions = state.protocolConfiguration?.mcp?.supportedVersions ?? [];
+  if (state.authorizerType !== "CUSTOM_JWT" || !versions.some((version) => version >= "2025-11-25")) {
+    return new NotSimulated(
+      "The AUTHORIZATION_CODE grant needs a CUSTOM_JWT gateway that supports MCP 2025-11-25 or later.",
+    );
+  }
   const url = new URL((await serverOf(client)).authorizationEndpoint ?? "");
   const elicitationId = randomUUID();
   const own = { response_type: "code", client_id: client.clientId, redirect_uri: client.callbackUrl };
