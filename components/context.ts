@@ -49,7 +49,10 @@ export class Context {
   }
 
   /** Creates each entry of a section, and returns them under their keys. */
-  byKey<Spec extends { key: string }, Created>(specs: Spec[], create: (spec: Spec, context: Context) => Created): Record<string, Created> {
+  byKey<Spec extends { key: string }, Created>(
+    specs: Spec[],
+    create: (spec: Spec, context: Context) => Created,
+  ): Record<string, Created> {
     return Object.fromEntries(specs.map((spec) => [spec.key, create(spec, this)]));
   }
 }

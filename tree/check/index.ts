@@ -95,8 +95,7 @@ function explain(error: ErrorObject, tree: Container, root: Shape): Fault | unde
   }
   if (shape.kind === "record" && error.keyword === "additionalProperties") {
     const key = String(error.params.additionalProperty);
-    const unused = Object.keys(shape.fields).filter((field) => !Object.hasOwn(value as Container, field));
-    return inside(key, `unknown key ${quote(key)}. ${unused.length > 0 ? suggest(key, unused) : "Remove it."}`);
+    return inside(key, `unknown key ${quote(key)}. ${suggest(key, Object.keys(shape.fields))}`);
   }
   if (shape.kind === "record" && error.keyword === "required") {
     const key = String(error.params.missingProperty);
