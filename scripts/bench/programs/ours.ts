@@ -1,0 +1,3 @@
+import { Ai } from "pulumi-agentcore";
+
+new Ai("ai", { file: "ai.json" });
