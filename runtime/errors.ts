@@ -7,8 +7,15 @@ export function messageOf(error: unknown): string {
   return error.cause instanceof Error ? `${message}: ${messageOf(error.cause)}` : message;
 }
 
+/** No real key is shorter, and masking a placeholder such as "a" would garble the message. */
+const SHORTEST_KEY = 6;
+
 export function mask(text: string, secrets: readonly (string | undefined)[]): string {
-  return secrets.reduce<string>((masked, secret) => (secret ? masked.replaceAll(secret, "[secret]") : masked), text);
+  let masked = text;
+  for (const secret of secrets) {
+    if (secret && secret.length >= SHORTEST_KEY) masked = masked.replaceAll(secret, "[secret]");
+  }
+  return masked;
 }
 
 /** Takes the settings' credentials out of a message. */

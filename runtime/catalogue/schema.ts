@@ -26,14 +26,20 @@ export const list = (description: string, items: Schema, maxItems: number): Sche
   type: "array",
   description,
   items,
-  minItems: 1,
   maxItems,
 });
 
 export const texts = (description: string, maxItems: number): Schema => list(description, { type: "string" }, maxItems);
 
-export const object = (required: Record<string, Schema>, optional?: Record<string, Schema>): Schema => ({
-  type: "object",
-  properties: { ...required, ...optional },
-  required: Object.keys(required),
-});
+/** A list that is required cannot be empty. Models often send an empty one for a list that is not. */
+export function object(required: Record<string, Schema>, optional?: Record<string, Schema>): Schema {
+  const filled = Object.entries(required).map(([name, schema]) => [
+    name,
+    schema.items ? { ...schema, minItems: 1 } : schema,
+  ]);
+  return {
+    type: "object",
+    properties: { ...Object.fromEntries(filled), ...optional },
+    required: Object.keys(required),
+  };
+}

@@ -44,7 +44,7 @@ async function linkTo(image: z.infer<typeof Image>, call: Call): Promise<string>
 }
 
 function generationBody(model: string, task: ImageTask): object {
-  const { prompt, size, response_format, watermark, image, sequential_image_generation, max_images } = task;
+  const { prompt, size, response_format, watermark, image = [], sequential_image_generation, max_images } = task;
   const isLimitedSeries = sequential_image_generation === "auto" && max_images;
   return {
     model,
@@ -52,10 +52,10 @@ function generationBody(model: string, task: ImageTask): object {
     size,
     response_format,
     watermark,
-    image: image?.length === 1 ? image[0] : image,
+    image: image.length > 1 ? image : image[0],
     sequential_image_generation,
     sequential_image_generation_options: isLimitedSeries ? { max_images } : undefined,
-    tools: image ? undefined : task.tools,
+    tools: image.length > 0 ? undefined : task.tools,
     output_format: task.output_format,
   };
 }

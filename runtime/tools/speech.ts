@@ -10,7 +10,7 @@ const Line = z.object({ code: z.number(), message: z.string().nullish(), data: z
 
 export async function textToSpeech({ text }: { text: string }, call: Call): Promise<object> {
   const { TOOL_VESPEECH_URL, TOOL_VESPEECH_APP_ID = "", TOOL_VESPEECH_SPEAKER } = call.settings;
-  const reply = await requestText(call, {
+  const request = {
     url: TOOL_VESPEECH_URL || "https://openspeech.bytedance.com/api/v3/tts/unidirectional",
     headers: {
       "x-api-app-id": TOOL_VESPEECH_APP_ID,
@@ -26,8 +26,8 @@ export async function textToSpeech({ text }: { text: string }, call: Call): Prom
         additions: JSON.stringify({ disable_markdown_filter: true, enable_timestamp: true }),
       },
     }),
-  });
-  const file = { extension: "pcm", mediaType: "audio/pcm", bytes: audioOf(reply) };
+  };
+  const file = { extension: "pcm", mediaType: "audio/pcm", bytes: await requestText(call, request, audioOf) };
   return { saved_audio_path: await call.saveFile(file, call.signal) };
 }
 

@@ -236,6 +236,28 @@ describe("built-in tools that call a service", () => {
     assert.equal(headers.authorization, signAt(sentAt).authorization);
   });
 
+  it("fails at its deadline while it is still connecting", async () => {
+    service = await internet(assert.fail);
+    service.network.connect = () => {};
+    const context = { settings: KEYS, deadline: Date.now() + 100 };
+    await assert.rejects(service.call("web_search", { query: "tea" }, context), /Timed out/);
+  });
+
+  it("masks a key that it looked up, and leaves an answer as it is", async () => {
+    const lookUp = [{ Result: { Items: [{ Id: 1 }] } }, { Result: { ApiKey: "found-key" } }];
+    const refused = inTurn(...lookUp, { error: { message: "found-key is revoked" } });
+    await assert.rejects(call("link_reader", refused, { settings: KEYS }), /"\[secret\] is revoked/);
+    const settings = { ...CASES.vesearch.settings, TOOL_VESEARCH_API_KEY: "content" };
+    assert.deepEqual(await call("vesearch", () => CASES.vesearch.reply, { settings }), CASES.vesearch.result);
+  });
+
+  it("takes an empty list only where a list is optional", async () => {
+    const draw = (tasks) => call("image_generate", () => CASES.image_generate.reply, { input: { tasks } });
+    await draw([{ prompt: "tea", image: [] }]);
+    assert.deepEqual(Object.keys(service.requests[0].body), ["model", "prompt"]);
+    await assert.rejects(draw([]), /arguments are wrong/);
+  });
+
   it("prefers a tool's own settings to the shared ones", async () => {
     const search = { ...KEYS, TOOL_WEB_SEARCH_ACCESS_KEY: "AKOWN", TOOL_WEB_SEARCH_SECRET_KEY: "own" };
     await call("web_search", () => FOUND, { settings: search });

@@ -71,7 +71,8 @@ async function extract(workerData: Extraction, signal: AbortSignal): Promise<Ext
     const [extracted] = await once(worker, "message", { signal });
     return extracted;
   } catch (error) {
-    throw new Error("The content cannot be read", { cause: signal.aborted ? signal.reason : error });
+    signal.throwIfAborted();
+    throw new Error("The content cannot be read", { cause: error });
   } finally {
     await worker.terminate();
   }

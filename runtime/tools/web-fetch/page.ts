@@ -46,6 +46,6 @@ function readHtml(html: string, url: string, asText: boolean): Extracted {
     return "";
   });
 
-  const content = turndown.turndown(html);
+  const content = turndown.turndown(html) || "This page holds no text. It may need JavaScript.";
   return head.redirect ? { redirect: head.redirect } : { title: head.title, content };
 }
