@@ -1,0 +1,3 @@
+name: builtin-tools
+description: Tools by name, with a key in Secrets Manager and a bucket for generated images
+runtime: nodejs
