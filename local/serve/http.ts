@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
+import { Readable, pipeline } from "node:stream";
 import type { Plane } from "./plane";
 
 /** The most that a gateway or a Lambda function takes or returns. */
@@ -14,12 +15,14 @@ export interface HttpRequest {
 export interface Reply {
   status: number;
   headers?: Record<string, string>;
-  /** Sent as JSON. */
+  /** Sent as JSON, unless it is a buffer or a stream. */
   body?: unknown;
 }
 
 export interface Route {
   path: RegExp;
+  /** The largest body that it takes, if not `MAX_PAYLOAD_BYTES`. */
+  maxBytes?: number;
   /** `parts` are the groups of `path`. */
   answer(plane: Plane, request: HttpRequest, ...parts: string[]): Reply | Promise<Reply>;
 }
@@ -32,13 +35,13 @@ export function isFromThisMachine({ host = "", origin }: IncomingHttpHeaders): b
 }
 
 /** Resolves to nothing as soon as the body is too large. The rest is drained, so that the client can read the reply. */
-export function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
+export function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer | undefined> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
     request.on("data", (chunk: Buffer) => {
       size += chunk.length;
-      if (size > MAX_PAYLOAD_BYTES) resolve(undefined);
+      if (size > maxBytes) resolve(undefined);
       else chunks.push(chunk);
     });
     request.on("end", () => resolve(Buffer.concat(chunks))).on("error", reject);
@@ -46,7 +49,13 @@ export function readBody(request: IncomingMessage): Promise<Buffer | undefined> 
 }
 
 export function send(response: ServerResponse, { status, headers, body }: Reply): void {
-  const text = body === undefined ? "" : JSON.stringify(body);
+  if (body instanceof Readable) {
+    response.writeHead(status, headers).flushHeaders();
+    // When either side hangs up, the other is closed, and there is nobody left to tell.
+    pipeline(body, response, () => {});
+    return;
+  }
+  const text = body === undefined ? "" : Buffer.isBuffer(body) ? body : JSON.stringify(body);
   response.writeHead(status, {
     ...(text && { "content-type": "application/json" }),
     "content-length": Buffer.byteLength(text),

@@ -2,11 +2,14 @@ import { once } from "node:events";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Store } from "../store";
+import { Agents } from "./agents/processes";
+import { agentRoutes } from "./agents/routes";
 import { type Credentials, Identities } from "./auth/identities";
+import { answerAws } from "./aws";
 import { messageOf } from "./errors";
 import type { Emit } from "./events";
 import { gatewayRoutes } from "./gateway/routes";
-import { isFromThisMachine, problem, readBody, type Reply, type Route, send } from "./http";
+import { isFromThisMachine, MAX_PAYLOAD_BYTES, problem, readBody, type Reply, type Route, send } from "./http";
 import { Functions } from "./lambda/functions";
 import type { Plane } from "./plane";
 import { Sandbox } from "./processes/sandbox";
@@ -26,13 +29,15 @@ export interface DataPlane {
   origin: string;
   /** The MCP endpoint of a gateway, by its id, its logical name, or its key: the last part of that name. */
   gatewayUrl(idOrKey: string): string;
+  /** What the paths of an agent, such as `/invocations`, follow. It is named as a gateway is. */
+  agentUrl(idOrKey: string): string;
   /** Credentials that sign as a role, valid on this server only. */
   credentialsFor(roleArn: string): Credentials;
   /** Stops serving, ends every handler and removes their files. */
   close(): Promise<void>;
 }
 
-const ROUTES: Route[] = [...gatewayRoutes];
+const ROUTES: Route[] = [...gatewayRoutes, ...agentRoutes];
 
 /** Serves what a store holds, on loopback. Given a function, it asks for the store on each request. */
 export async function serve(
@@ -47,14 +52,22 @@ export async function serve(
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const identities = new Identities();
   const sandbox = new Sandbox(emit);
-  const services = { origin, enforcesAuth: auth, emit, identities, sandbox, functions: new Functions() };
+  const services = {
+    origin,
+    enforcesAuth: auth,
+    emit,
+    identities,
+    sandbox,
+    functions: new Functions(),
+    agents: new Agents(),
+  };
   const currentPlane = async (): Promise<Plane> => ({
     ...services,
     store: typeof source === "function" ? await source() : source,
   });
 
   server.on("request", (request, response) => {
-    answer(request, currentPlane)
+    answer(request, origin, currentPlane)
       .then((reply) => send(response, reply))
       .catch((error: unknown) => {
         if (response.destroyed) return;
@@ -66,6 +79,7 @@ export async function serve(
   return {
     origin,
     gatewayUrl: (idOrKey) => `${origin}/gateways/${encodeURIComponent(idOrKey)}/mcp`,
+    agentUrl: (idOrKey) => `${origin}/agents/${encodeURIComponent(idOrKey)}`,
     credentialsFor: (roleArn) => identities.credentialsFor(roleArn),
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
@@ -75,17 +89,24 @@ export async function serve(
   };
 }
 
-async function answer(request: http.IncomingMessage, currentPlane: () => Promise<Plane>): Promise<Reply> {
+async function answer(
+  request: http.IncomingMessage,
+  origin: string,
+  currentPlane: () => Promise<Plane>,
+): Promise<Reply> {
   const { method = "GET", headers } = request;
   if (!isFromThisMachine(headers)) return problem(403, "The local cloud refuses a Host or Origin other than loopback.");
-  const body = await readBody(request);
-  if (!body) return problem(413, "The request is larger than 6 MB.");
+  const url = new URL(origin + request.url);
+  const route = ROUTES.find(({ path }) => path.test(url.pathname));
+  const maxBytes = route?.maxBytes ?? MAX_PAYLOAD_BYTES;
+  const body = await readBody(request, maxBytes);
+  if (!body) return problem(413, `The request is larger than ${maxBytes / 2 ** 20} MB.`);
 
   const plane = await currentPlane();
-  const url = new URL(plane.origin + request.url);
-  for (const route of ROUTES) {
-    const match = route.path.exec(url.pathname);
-    if (match) return route.answer(plane, { method, url, headers, body }, ...match.slice(1));
-  }
-  return problem(404, `The local cloud does not serve ${url.pathname}. Gateways are at /gateways/<key>/mcp.`);
+  const received = { method, url, headers, body };
+  if (route) return route.answer(plane, received, ...(route.path.exec(url.pathname) ?? []).slice(1));
+  const served = "Gateways are at /gateways/<key>/mcp, and agents at /agents/<key>/invocations.";
+  return (
+    (await answerAws(plane, received)) ?? problem(404, `The local cloud does not serve ${url.pathname}. ${served}`)
+  );
 }

@@ -1,4 +1,5 @@
 import type { Store } from "../store";
+import type { Agents } from "./agents/processes";
 import type { Identities } from "./auth/identities";
 import type { Emit } from "./events";
 import type { Functions } from "./lambda/functions";
@@ -13,4 +14,5 @@ export interface Plane {
   identities: Identities;
   sandbox: Sandbox;
   functions: Functions;
+  agents: Agents;
 }

@@ -4,9 +4,10 @@ import { SignatureV4 } from "@smithy/signature-v4";
 import { isAllowed } from "../../iam";
 import type { HttpRequest } from "../http";
 import type { Credentials } from "./identities";
-import type { Authorizer, Refusal } from "./verdict";
+import type { Authorizer, Guarded, Refusal } from "./verdict";
 
-const SERVICE = "bedrock-agentcore";
+type IamAuthorizer = Authorizer<Pick<Guarded, "arn" | "action">>;
+
 const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 const AUTHORIZATION = /^AWS4-HMAC-SHA256 Credential=([^/]+)\/[^,]+, ?SignedHeaders=([^,]+), ?Signature=(\w+)$/;
 
@@ -15,7 +16,7 @@ function invalid(reason: string): Refusal {
 }
 
 /** Lets in whoever signs with credentials of the local cloud. */
-export const authenticate: Authorizer = async ({ identities }, request, { arn }) => {
+export const authenticate: IamAuthorizer = async ({ identities, store }, request, { arn }) => {
   const { headers } = request;
   const [, accessKeyId, signedHeaders = "", signature] = AUTHORIZATION.exec(headers.authorization ?? "") ?? [];
   if (!accessKeyId) return invalid("The request is not signed with SigV4.");
@@ -27,13 +28,19 @@ export const authenticate: Authorizer = async ({ identities }, request, { arn })
   if (!(Math.abs(Date.now() - date.getTime()) <= MAX_CLOCK_SKEW_MS)) {
     return invalid("X-Amz-Date is missing or more than five minutes off.");
   }
-  const region = arn.split(":")[3] ?? "";
-  const expected = await signatureOf(request, signedHeaders.split(";"), identity.credentials, region, date);
-  if (signature !== expected) return invalid(`The signature is wrong. Sign for ${SERVICE} in ${region}.`);
+  const [, , service = "", arnRegion] = arn.split(":");
+  const region = arnRegion || store.place.region;
+  const expected = await signatureOf(
+    request,
+    signedHeaders.split(";"),
+    { credentials: identity.credentials, service, region },
+    date,
+  );
+  if (signature !== expected) return invalid(`The signature is wrong. Sign for ${service} in ${region}.`);
   return identity.roleArn ? { kind: "role", roleArn: identity.roleArn } : { kind: "developer" };
 };
 
-export const authorizeIam: Authorizer = async (plane, request, guarded) => {
+export const authorizeIam: IamAuthorizer = async (plane, request, guarded) => {
   const verdict = await authenticate(plane, request, guarded);
   if (!("roleArn" in verdict) || isAllowed(plane.store, verdict.roleArn, guarded.action, guarded.arn)) return verdict;
   return {
@@ -46,15 +53,19 @@ export const authorizeIam: Authorizer = async (plane, request, guarded) => {
 async function signatureOf(
   { method, url, headers, body }: HttpRequest,
   signedNames: string[],
-  credentials: Credentials,
-  region: string,
+  scope: { credentials: Credentials; service: string; region: string },
   signingDate: Date,
 ): Promise<string | undefined> {
   const signed = Object.fromEntries(["host", ...signedNames].map((name) => [name, String(headers[name])]));
   // The signer takes this header's word for the body's hash.
   if (signed["x-amz-content-sha256"]) signed["x-amz-content-sha256"] = createHash("sha256").update(body).digest("hex");
   const query = Object.fromEntries([...url.searchParams.keys()].map((name) => [name, url.searchParams.getAll(name)]));
-  const signer = new SignatureV4({ service: SERVICE, region, credentials, sha256: Sha256, applyChecksum: false });
+  const signer = new SignatureV4({
+    ...scope,
+    uriEscapePath: scope.service !== "s3",
+    sha256: Sha256,
+    applyChecksum: false,
+  });
   const result = await signer.sign(
     { method, protocol: url.protocol, hostname: url.hostname, path: url.pathname, query, headers: signed, body },
     { signingDate, signableHeaders: new Set(signedNames) },

@@ -47,4 +47,8 @@ export interface Refusal {
   reason: string;
 }
 
-export type Authorizer = (plane: Plane, request: HttpRequest, guarded: Guarded) => Promise<Caller | Refusal>;
+export type Authorizer<Resource = Guarded> = (
+  plane: Plane,
+  request: HttpRequest,
+  guarded: Resource,
+) => Promise<Caller | Refusal>;
