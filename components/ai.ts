@@ -1,6 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { readAiTree } from "../tree";
 import { type Agent, agentOf } from "./agent";
+import type { Browser, CodeInterpreter, Memory } from "./agent/outputs";
 import type { LambdaFunction } from "./children";
 import { Context } from "./context";
 import { type Credential, credentialOf } from "./credentials";
@@ -8,7 +9,9 @@ import { accept } from "./errors";
 import { functionOf } from "./function";
 import { type Gateway, gatewayOf } from "./gateway";
 import type { AiArgs } from "./generated/args";
+import { memoryOf } from "./memory";
 import { supplyLookups } from "./references";
+import { browserOf, codeInterpreterOf } from "./sandboxes";
 
 const TYPE = "agentcore:index:Ai";
 
@@ -19,6 +22,10 @@ export class Ai extends pulumi.ComponentResource {
   /** By key. When none is declared, the one that serves every tool has the key `default`. */
   readonly gateways: Record<string, Gateway>;
   readonly agents: Record<string, Agent>;
+  /** The entries of `memory`. An agent's own is a property of that agent. */
+  readonly memory: Record<string, Memory>;
+  readonly browsers: Record<string, Browser>;
+  readonly codeInterpreters: Record<string, CodeInterpreter>;
 
   constructor(name: string, args: AiArgs, opts?: pulumi.ComponentResourceOptions) {
     const result = readAiTree(args, process.cwd(), pulumi.getStack());
@@ -31,6 +38,9 @@ export class Ai extends pulumi.ComponentResource {
     this.credentials = context.byKey(tree.credentials, credentialOf);
     this.gateways = context.byKey(tree.gateways, gatewayOf);
     this.agents = context.byKey(tree.agents, agentOf);
+    this.memory = context.byKey(tree.memories, memoryOf);
+    this.browsers = context.byKey(tree.browsers, browserOf);
+    this.codeInterpreters = context.byKey(tree.codeInterpreters, codeInterpreterOf);
     supplyLookups(tree, this, context);
     this.registerOutputs();
   }

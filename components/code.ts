@@ -7,7 +7,7 @@ import type { SourceCode } from "../tree/source-code";
 import { type Upload, upload } from "./bucket";
 import type { Owner } from "./context";
 import { InvalidTreeError } from "./errors";
-import { PackagingError, buildZip } from "./zip";
+import { type BuiltZip, PackagingError, buildZip } from "./zip";
 import { sha256 } from "./zip/contents";
 
 export interface Zip {
@@ -23,12 +23,13 @@ export const OUTPUT_FOLDER = ".agentcore";
 export const portablePath = (file: string): string =>
   path.relative(process.cwd(), file).replaceAll(path.sep, "/") || ".";
 
+export const portable = (zip: BuiltZip): Zip => ({ ...zip, file: portablePath(zip.file) });
+
 /** Zips an entry's source. A fault of the user's project is reported at `site`. */
 export async function zipSource(owner: Owner, source: SourceCode, site: Site): Promise<Zip> {
   const progress = (message: string): void => void pulumi.log.info(message, owner.parent, undefined, true);
   try {
-    const zip = await buildZip(source, { outputFolder: path.resolve(OUTPUT_FOLDER), progress });
-    return { ...zip, file: portablePath(zip.file) };
+    return portable(await buildZip(source, { outputFolder: path.resolve(OUTPUT_FOLDER), progress }));
   } catch (error) {
     throw error instanceof PackagingError ? new InvalidTreeError([site.problem("error", error.message)]) : error;
   }
@@ -37,7 +38,7 @@ export async function zipSource(owner: Owner, source: SourceCode, site: Site): P
 /** A zip that is deployed as it is. */
 export async function readyZip(file: string): Promise<Zip> {
   const bytes = await fs.readFile(file);
-  return { file: portablePath(file), sha256: sha256(bytes), bytes: bytes.length };
+  return portable({ file, sha256: sha256(bytes), bytes: bytes.length });
 }
 
 export function uploadZip(owner: Owner, zip: Promise<Zip>, options?: pulumi.CustomResourceOptions): Upload {

@@ -4,6 +4,8 @@ import { type FunctionSpec, readFunction } from "./functions";
 import { type GatewaySpec, readGateway } from "./gateways";
 import type { Ai } from "./generated/types";
 import type { Later } from "./later";
+import { type MemorySpec, readMemory } from "./memory";
+import { type BrowserSpec, type CodeInterpreterSpec, readBrowser, readCodeInterpreter } from "./sandboxes";
 import { Section } from "./section";
 import type { Site } from "./site";
 import { type ToolSpec, readTool } from "./tools";
@@ -25,6 +27,9 @@ export class Reading {
   readonly tools: Section<ToolSpec>;
   readonly gateways: Section<GatewaySpec>;
   readonly agents: Section<AgentSpec>;
+  readonly memory: Section<MemorySpec>;
+  readonly browsers: Section<BrowserSpec>;
+  readonly codeInterpreters: Section<CodeInterpreterSpec>;
   /** No gateway is declared, so the default one serves every tool to every agent. */
   readonly hasDefaultGateway: boolean;
   /** Names that must be unique, with the site that took each. */
@@ -47,6 +52,9 @@ export class Reading {
     this.tools = section("tools", tree.tools, readTool);
     this.gateways = section("gateways", gateways, readGateway);
     this.agents = section("agents", tree.agents, readAgent);
+    this.memory = section("memory", tree.memory, readMemory);
+    this.browsers = section("browsers", tree.browsers, readBrowser);
+    this.codeInterpreters = section("codeInterpreters", tree.codeInterpreters, readCodeInterpreter);
   }
 
   /** The stack-wide tags with an entry's own on top. */

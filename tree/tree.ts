@@ -4,7 +4,9 @@ import type { Service } from "./file";
 import type { FunctionSpec } from "./functions";
 import type { GatewaySpec } from "./gateways";
 import type { Ai } from "./generated/types";
+import type { MemorySpec } from "./memory";
 import { Reading, type Settings } from "./reading";
+import type { BrowserSpec, CodeInterpreterSpec } from "./sandboxes";
 import type { Site } from "./site";
 
 /** What every component's tree has. */
@@ -14,6 +16,9 @@ export interface Tree {
   credentials: CredentialSpec[];
   gateways: GatewaySpec[];
   agents: AgentSpec[];
+  memories: MemorySpec[];
+  browsers: BrowserSpec[];
+  codeInterpreters: CodeInterpreterSpec[];
   /** Present for a tree from a file. */
   service?: Service;
 }
@@ -30,5 +35,14 @@ export function expand(given: Ai, site: Site): Tree {
 }
 
 export function treeOf(reading: Reading, gateways: GatewaySpec[], agents: AgentSpec[]): Tree {
-  return { settings: reading.settings, functions: reading.functions.all(), credentials: reading.credentials.all(), gateways, agents };
+  return {
+    settings: reading.settings,
+    functions: reading.functions.all(),
+    credentials: reading.credentials.all(),
+    gateways,
+    agents,
+    memories: reading.memory.all(),
+    browsers: reading.browsers.all(),
+    codeInterpreters: reading.codeInterpreters.all(),
+  };
 }

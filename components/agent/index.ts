@@ -78,7 +78,7 @@ export class Agent extends pulumi.ComponentResource {
         environmentVariables: inputs(unlessEmpty(environment)),
         tags: inputs(spec.tags),
       },
-      owner.options({ dependsOn: pulumi.output(peek(pulumi.output(sizeChecked)).then(() => role.policies)) }),
+      owner.options({ dependsOn: peek(pulumi.output(sizeChecked)).then(() => role.policies) }),
     );
     if (spec.logRetentionInDays !== undefined) {
       (require("./retention") as typeof retention).setLogRetention(owner, spec, runtimeName, runtime.agentRuntimeId);

@@ -4,6 +4,8 @@ import { credentialProvider } from "./credentials";
 import { FILE_INPUTS } from "./file";
 import { lambdaFunction } from "./function";
 import { gateway } from "./gateway";
+import { memory } from "./memory";
+import { browser, codeInterpreter } from "./sandboxes";
 import { type Fields, type RecordShape, optional, record } from "./shapes";
 import { tool } from "./tool";
 
@@ -20,6 +22,9 @@ export const SECTIONS: Fields = {
     "MCP endpoints. If none is declared, one with the key `default` serves every tool to every agent, behind `AWS_IAM`.",
   ),
   agents: optional(section(agent), "Agents on AgentCore Runtime."),
+  memory: optional(section(memory), "Memories that agents refer to by key."),
+  browsers: optional(section(browser), "Custom browsers that agents refer to by key."),
+  codeInterpreters: optional(section(codeInterpreter), "Custom code interpreters that agents refer to by key."),
 };
 
 /** The arguments of the three components. */
@@ -28,7 +33,7 @@ export const ROOTS: Record<"Ai" | "Gateway" | "Agent", RecordShape> = {
     ...FILE_INPUTS,
     ...SECTIONS,
     tags: optional(tags, "Tags for every resource that takes them."),
-    kmsKey: optional(kmsKey, "The KMS key for gateways and for functions' variables: an ARN or an alias."),
+    kmsKey: optional(kmsKey, "The KMS key for gateways, memories and functions' variables: an ARN or an alias."),
     permissionsBoundary,
   }),
   Gateway: record("Gateway", "One MCP endpoint with its tools, role and permissions.", {
