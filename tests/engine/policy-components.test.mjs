@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, it } from "mocha";
 import { findingsIn, withPack } from "../policy/engine.mjs";
-import { allow, providerArn } from "../policy/resources.mjs";
+import { allow, arn, providerArn } from "../policy/resources.mjs";
 import { engineProject } from "../support/engine.mjs";
 import { repository } from "../support/folders.mjs";
 import { CODE, SCHEMA, lambdaArn, tool } from "../support/trees.mjs";
@@ -30,9 +30,12 @@ const credentials = { key: { apiKey: "hunter2" } };
 const crm = { mcp: "https://mcp.example.com/mcp", credentials: "key" };
 
 describe("the policy pack on the components, in a first preview", () => {
-  it("fails for a key behind a listed open gateway, which only dependencies show", async () => {
-    const gateways = { public: { authorizer: "NONE", tools: ["crm"] }, staff: { tools: ["crm"] } };
-    assert.deepEqual(await refusalsOf({ credentials, tools: { crm }, gateways }), [
+  it("fails for a key behind a listed open gateway, and for none of the components' own grants", async () => {
+    const studio = { builtin: "image_generate", secrets: { MODEL_IMAGE_API_KEY: "hunter2" } };
+    const gateways = { public: { authorizer: "NONE", tools: ["crm"] }, staff: { tools: ["crm", "studio"] } };
+    const agents = { clerk: { gateway: "staff", memory: {}, browser: {}, codeInterpreter: {} } };
+    const kmsKey = arn("kms", "key/1234abcd-12ab-34cd-56ef-1234567890ab");
+    assert.deepEqual(await refusalsOf({ credentials, tools: { crm, studio }, gateways, agents, kmsKey }), [
       "no-credentials-behind-open-gateway shop.gateway.public.tool.crm",
     ]);
   });
@@ -46,19 +49,24 @@ describe("the policy pack on the components, in a first preview", () => {
       grantType: "AUTHORIZATION_CODE",
       defaultReturnUrl: "http://app.example.com",
     };
+    const paths = { "/orders": { get: { operationId: "list", responses: { 200: { description: "The orders." } } } } };
+    const openapi = { openapi: "3.0.3", info: { title: "Orders", version: "1" }, paths };
     const tree = {
+      credentials,
       tools: {
         echo: tool(lambdaArn("echo")),
         mine: { ...crm, mcpToolSchema: SCHEMA, credentials: consent },
+        plain: { openapi, serverUrl: "http://api.example.com", credentials: "key" },
         wide: { mcp: "https://mcp.example.net/mcp", credentials: oauth },
       },
       gateways: {
         open: { authorizer: "NONE", tools: ["echo"] },
-        users: { authorizer: { jwt }, exceptionLevel: "DEBUG", tools: ["mine", "wide"] },
+        users: { authorizer: { jwt }, exceptionLevel: "DEBUG", tools: ["mine", "plain", "wide"] },
       },
       agents: { clerk: { role: { statements: [allow(["secretsmanager:GetSecretValue"], ["*"])] } } },
     };
     assert.deepEqual(await refusalsOf(tree), [
+      "credentialed-endpoint-https shop.gateway.users.tool.plain",
       "endpoint-host-allowed shop.gateway.users.tool.wide",
       "gateway-authorizer-required shop.gateway.open",
       "gateway-no-debug-exceptions shop.gateway.users",

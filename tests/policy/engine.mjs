@@ -1,8 +1,4 @@
-import { RULES } from "../../dist/policy/rules/index.js";
-
 export const PACK = "node_modules/pulumi-agentcore/policy";
-
-export const MANDATORY_RULES = RULES.filter(({ level }) => level === "mandatory").map(({ name }) => name);
 
 /** The flags that turn the pack on. */
 export const withPack = (config) => ["--policy-pack", PACK, ...(config ? ["--policy-pack-config", config] : [])];
