@@ -1,7 +1,9 @@
 import type * as pulumi from "@pulumi/pulumi";
 import { Agent, Ai, Gateway, InvalidTreeError } from "../components";
+import { spreadCollections } from "./collections";
 import { propertyErrors } from "./errors";
-import { outputsOf } from "./schema";
+import { untilRegistered } from "./late-errors";
+import { outputsOf, schema } from "./schema";
 
 type Component = new (name: string, args: pulumi.Inputs, opts: pulumi.ComponentResourceOptions) => pulumi.Resource;
 
@@ -19,8 +21,9 @@ export async function construct(
 ): Promise<pulumi.provider.ConstructResult> {
   const Component = COMPONENTS[type];
   if (!Component) throw new Error(`there is no component ${type}. Use one of ${Object.keys(COMPONENTS).join(", ")}.`);
+  const args = await spreadCollections(inputs, { properties: schema.resources[type]?.inputProperties });
   try {
-    const component = new Component(name, inputs, options);
+    const component = await untilRegistered(() => new Component(name, args as pulumi.Inputs, options));
     return { urn: component.urn, state: outputsOf(component, type) };
   } catch (error) {
     throw error instanceof InvalidTreeError ? propertyErrors(error, inputs) : error;

@@ -1,32 +1,38 @@
 import fs from "node:fs";
 import path from "node:path";
 
-interface TypeSpec {
+export interface TypeSpec {
+  type?: string;
+  plain?: boolean;
   $ref?: string;
+  oneOf?: TypeSpec[];
+  items?: TypeSpec;
   additionalProperties?: TypeSpec;
   properties?: Record<string, TypeSpec>;
 }
 
 interface Schema {
   version: string;
-  resources: Record<string, TypeSpec>;
+  resources: Record<string, TypeSpec & { inputProperties: Record<string, TypeSpec> }>;
   types: Record<string, TypeSpec>;
 }
 
 export const schemaText: string = fs.readFileSync(path.join(__dirname, "../../schema.json"), "utf8");
 export const schema: Schema = JSON.parse(schemaText);
 
+export const resolve = (type: TypeSpec): TypeSpec => schema.types[type.$ref?.replace("#/types/", "") ?? ""] ?? type;
+
 /** The outputs that the schema declares. A component's other properties are resources, which other languages lack. */
 export function outputsOf(component: object, type: string): Record<string, unknown> {
   return pick(component, schema.resources[type] ?? {}) as Record<string, unknown>;
 }
 
-function pick(value: unknown, { $ref, properties, additionalProperties }: TypeSpec): unknown {
+function pick(value: unknown, type: TypeSpec): unknown {
   if (value === undefined) return undefined;
-  if ($ref) return pick(value, schema.types[path.posix.basename($ref)] ?? {});
+  const { properties, additionalProperties } = resolve(type);
   const parts = value as Record<string, unknown>;
   if (properties) {
-    return Object.fromEntries(Object.entries(properties).map(([key, type]) => [key, pick(parts[key], type)]));
+    return Object.fromEntries(Object.entries(properties).map(([key, part]) => [key, pick(parts[key], part)]));
   }
   if (additionalProperties) {
     return Object.fromEntries(Object.entries(parts).map(([key, part]) => [key, pick(part, additionalProperties)]));

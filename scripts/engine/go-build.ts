@@ -39,6 +39,8 @@ export const PINNED_ENGINE: Recipe = {
   ],
 };
 
+export const NEWEST_CLI: Recipe = { name: "pulumi-3.277.0", tools: [cli("v3.277.0")] };
+
 /** Builds the tools once and gives their folder. `go install` refuses them, as their modules have `replace` lines. */
 export function buildWithGo({ name, tools }: Recipe): Promise<string> {
   return cached(name, async (folder, scratch) => {

@@ -5,7 +5,7 @@ import { globSync } from "tinyglobby";
 import { cached } from "./cache";
 
 /** Language hosts that cannot be built with Go, and the entry point of the launcher that stands in for each. */
-const LAUNCHERS = { "pulumi-language-nodejs": "hosts/nodejs.ts" };
+const LAUNCHERS = { "pulumi-language-nodejs": "hosts/nodejs.ts", "pulumi-language-go": "hosts/go.ts" };
 
 /**
  * A folder with the built tools and the launchers side by side, which is where the CLI looks for language hosts.

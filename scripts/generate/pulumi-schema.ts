@@ -8,6 +8,7 @@ import {
   type RecordShape,
   type Shape,
   jsonTypeOf,
+  partsOf,
   takesOutput,
 } from "../../tree/definition/shapes";
 
@@ -31,6 +32,11 @@ function constantName(value: string): string {
   const words = value.replace(/(?<=\d)\.(?=\d)/g, "\0").split(/[^A-Za-z\d\0]+/);
   const name = words.map((word) => capitalised(/[a-z]/.test(word) ? word : word.toLowerCase())).join("");
   return name.replaceAll("\0", "_");
+}
+
+/** Java has no type for a map or list with Outputs in it, only for an Output of one. The provider takes that apart. */
+function holdsOutputs(shape: Shape): boolean {
+  return (shape.kind === "list" || shape.kind === "map") && partsOf(shape).every(takesOutput);
 }
 
 /** Describes the shapes of one direction, and collects the named types that they need. */
@@ -66,7 +72,7 @@ class Describer {
   private typeOf(shape: Shape, place: string): Spec {
     if (shape.kind === "free") return ANY;
     if (shape.kind === "either") return this.union(shape, place);
-    return { ...this.bareTypeOf(shape, place), ...this.plainUnless(takesOutput(shape)) };
+    return { ...this.bareTypeOf(shape, place), ...this.plainUnless(takesOutput(shape) || holdsOutputs(shape)) };
   }
 
   private bareTypeOf(shape: Shape, place: string): Spec {

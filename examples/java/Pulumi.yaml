@@ -1,0 +1,6 @@
+name: coffee
+description: The quick start in Java
+runtime: java
+
+packages:
+  agentcore: ../../provider

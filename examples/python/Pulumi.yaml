@@ -1,0 +1,10 @@
+name: coffee
+description: The quick start in Python
+runtime:
+  name: python
+  options:
+    toolchain: pip
+    virtualenv: .venv
+
+packages:
+  agentcore: ../../provider
