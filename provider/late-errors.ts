@@ -2,6 +2,9 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import * as pulumi from "@pulumi/pulumi";
 
+/** What Pulumi's own server awaits before it answers. The SDK's declarations leave it out. */
+const { waitForRPCs } = pulumi.runtime as unknown as { waitForRPCs: () => Promise<void> };
+
 const handlers = new AsyncLocalStorage<(error: unknown) => void>();
 
 const log = (error: unknown): void => void pulumi.log.error(error instanceof Error ? error.message : String(error));
@@ -21,7 +24,7 @@ export async function untilRegistered<T>(create: () => T): Promise<T> {
   const failure = new Promise<never>((_, reject) => (handle = reject));
   const register = async (): Promise<T> => {
     const component = create();
-    await pulumi.runtime.waitForRPCs();
+    await waitForRPCs();
     // Node reports an unhandled rejection only after the pending promises have run.
     await setImmediate();
     return component;

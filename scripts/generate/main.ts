@@ -1,9 +1,14 @@
 import fs from "node:fs";
+import { policyRulesPage } from "./policy-rules";
 import { pulumiSchema } from "./pulumi-schema";
 import { referencePage } from "./reference";
 
 /** Generated files that are committed. With `--check`, they are compared and not written. */
-const FILES = { "schema.json": pulumiSchema, "docs/reference.md": referencePage };
+const FILES = {
+  "schema.json": pulumiSchema,
+  "docs/reference.md": referencePage,
+  "docs/policy-rules.md": policyRulesPage,
+};
 
 for (const [file, generate] of Object.entries(FILES)) {
   if (!process.argv.includes("--check")) {

@@ -6,7 +6,7 @@ import { repository } from "../support/folders.mjs";
 import {
   assertSellsCoffee,
   assertTakesOver,
-  awsResources,
+  contentOf,
   languageExample,
   providerFolder,
   typescriptExample,
@@ -35,9 +35,8 @@ describe("a YAML program", () => {
     const [yaml, typescript] = [await languageExample("yaml"), await typescriptExample()];
     await Promise.all([yaml.up(), typescript.up()]);
     await assertSellsCoffee((await yaml.cloud()).store);
-    const resources = await awsResources(yaml);
-    assert.deepEqual(resources, await awsResources(typescript));
-    assert.deepEqual(await yaml.outputs(), await typescript.outputs());
+    const resources = await contentOf(yaml);
+    assert.deepEqual(resources, await contentOf(typescript));
     assert.doesNotMatch(JSON.stringify(resources), new RegExp(path.basename(yaml.folder)));
   });
 

@@ -6,7 +6,7 @@ import { repository } from "../support/folders.mjs";
 import {
   assertSellsCoffee,
   assertTakesOver,
-  awsResources,
+  contentOf,
   languageExample,
   providerFolder,
   pulumi,
@@ -68,8 +68,7 @@ describe("programs that use a generated SDK", function () {
         await typeCheck?.(project.folder);
         await project.up({ env });
         await assertSellsCoffee((await project.cloud()).store);
-        assert.deepEqual(await awsResources(project), await awsResources(quickStart));
-        assert.deepEqual(await project.outputs(), await quickStart.outputs());
+        assert.deepEqual(await contentOf(project), await contentOf(quickStart));
       });
 
       it("previews shorthands, full forms, unknowns and secrets, and takes over TypeScript's stack", async () => {

@@ -57,11 +57,12 @@ export async function assertSellsCoffee(store) {
   }
 }
 
-/** The inputs of every AWS resource by URN, with secrets in the clear but still marked. */
-export async function awsResources(project) {
+/** A stack's outputs and the inputs of its AWS resources, with secrets in the clear but still marked. */
+export async function contentOf(project) {
   const { resources } = JSON.parse((await project.succeed("stack", "export", "--show-secrets")).stdout).deployment;
   const ofAws = resources.filter(({ type }) => type.startsWith("aws"));
-  return Object.fromEntries(ofAws.map(({ urn, inputs }) => [urn, inputs]));
+  const { outputs } = resources.find(({ type }) => type === "pulumi:pulumi:Stack");
+  return { outputs, inputs: Object.fromEntries(ofAws.map(({ urn, inputs }) => [urn, inputs])) };
 }
 
 /** Moves a deployed stack to a project in another language, where deploying must change nothing. */
@@ -69,7 +70,6 @@ export async function assertTakesOver(project, deployed, options = {}) {
   const state = ({ folder }) => path.join(folder, ".agentcore/local");
   fs.rmSync(state(project), { recursive: true, force: true });
   fs.cpSync(state(deployed), state(project), { recursive: true });
-  assert.deepEqual(await project.up(options), {});
-  assert.deepEqual(await awsResources(project), await awsResources(deployed));
-  assert.deepEqual(await project.outputs(), await deployed.outputs());
+  await project.succeed("up", "--yes", "--skip-preview", "--diff", "--expect-no-changes", options);
+  assert.deepEqual(await contentOf(project), await contentOf(deployed));
 }
