@@ -4,6 +4,12 @@ const agentcore = require("aws-cdk-lib/aws-bedrockagentcore");
 const lambda = require("aws-cdk-lib/aws-lambda");
 const { ai } = require(`${process.cwd()}/ai.json`);
 
+const typed = ({ type, properties, ...rest }) => ({
+  ...rest,
+  type: agentcore.SchemaDefinitionType[type.toUpperCase()],
+  properties: properties && Object.fromEntries(Object.entries(properties).map(([key, node]) => [key, typed(node)])),
+});
+
 const app = new cdk.App({ outdir: "cdk.out" });
 for (const [agentKey, agent] of Object.entries(ai.agents)) {
   const stack = new cdk.Stack(app, agent.gateway, { env: { account: "123456789012", region: "us-east-1" } });
@@ -29,7 +35,7 @@ for (const [agentKey, agent] of Object.entries(ai.agents)) {
       gateway.addLambdaTarget(key, {
         gatewayTargetName: key,
         lambdaFunction: lambda.Function.fromFunctionArn(stack, `${key}Function`, tool.function),
-        toolSchema: agentcore.ToolSchema.fromInline(tool.toolSchema),
+        toolSchema: agentcore.ToolSchema.fromInline(tool.toolSchema.map((it) => ({ ...it, inputSchema: typed(it.inputSchema) }))),
       });
     }
   }
