@@ -6,6 +6,8 @@ import { type Problem, TreeError, isError } from "../tree/problems";
 export class InvalidTreeError extends pulumi.RunError {
   constructor(readonly problems: readonly Problem[]) {
     super(new TreeError(problems).message);
+    // Once the program has returned, Pulumi prints the stack of any error.
+    this.stack = this.message;
   }
 }
 
