@@ -17,7 +17,7 @@ export function optionFor(shape: EitherShape, value: unknown): Shape | undefined
  * defaults. Whatever it cannot make sense of is kept, for validation to refuse.
  */
 export function conform(value: unknown, shape: Shape, site: Site, onDeferred: OnDeferred): unknown {
-  if (shape.kind === "free") return replaceDeferred(value, (deferred) => deferred);
+  if (shape.kind === "free") return inKeyOrder(replaceDeferred(value, (deferred) => deferred));
   if (value instanceof Deferred || isPending(value)) {
     if (shape.kind === "list" && !shape.whole && takesOutput(shape.item))
       return conform([value], shape, site, onDeferred);
@@ -81,7 +81,16 @@ function conformRecord(
   for (const [key, field] of Object.entries(shape.fields)) {
     if (field.default !== undefined && !entries.has(key)) entries.set(key, field.default);
   }
-  return Object.fromEntries(entries);
+  const declared = Object.keys(shape.fields);
+  // Other languages' keys arrive sorted, so the written order must not show in a policy.
+  return Object.fromEntries([...entries].sort(([left], [right]) => declared.indexOf(left) - declared.indexOf(right)));
+}
+
+function inKeyOrder(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(inKeyOrder);
+  if (!isRecord(value)) return value;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [key, inKeyOrder(value[key])]));
 }
 
 /** Python sends some keys in snake_case, and CloudFormation's style capitalises them. */
