@@ -27,6 +27,11 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>sdks/agentcore/src/main/resources</directory>
+      </resource>
+    </resources>
     <plugins>
       <!-- Compiles the generated SDK where it is. -->
       <plugin>

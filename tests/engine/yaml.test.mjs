@@ -90,7 +90,7 @@ describe("a YAML program", () => {
     assert.match(output, /property args\.file has a problem: ai\.yml:5: ai\.functions\.pricing\.timeout: must be/);
   });
 
-  it("reports a bad secret, which is checked when it resolves, once and without its value", async () => {
+  it("reports a bad secret, which is checked when it resolves, without its value", async () => {
     const pricing = { ...PRICING, role: { "fn::secret": "hunter2" } };
     const output = await refusal(program({ shop: ai({ functions: { pricing }, tools: { prices: PRICES } }) }));
     assert.match(output, /property args\.functions\.pricing\.role has a problem: must be a role's ARN/);
