@@ -37,7 +37,7 @@ export function readAgent(written: AgentSettings, key: string, site: Site, readi
   const links = readLinks(written, key, site, reading);
   const settings = {
     description: written.description,
-    protocol: written.protocol,
+    protocol: written.protocol ?? "HTTP",
     models: written.models,
     environment: readVariables(written.environment ?? {}, links, site.at("environment")),
     network: readNetwork(written.network, site.at("network")),

@@ -127,8 +127,8 @@ export const agent: RecordShape = record(
     artifact: optional(artifact, "An image or a ready zip, in place of source code to zip."),
     protocol: optional(
       choice(["HTTP", "MCP", "A2A", "AGUI"]),
-      "What it serves: `/invocations` on port 8080 (`HTTP`, `AGUI`), `/mcp` on 8000 (`MCP`) or `/` on 9000 (`A2A`).",
-      "HTTP",
+      "What it serves: `/invocations` on port 8080 (`HTTP`, `AGUI`), `/mcp` on 8000 (`MCP`) or `/` on 9000 (`A2A`). " +
+        "`HTTP` by default.",
     ),
     gateway: optional(
       either(reference, existingGateway),

@@ -18,7 +18,7 @@ import { contractOf, type Runtime } from "./resources";
 const START_SECONDS = 60;
 const POLL_MS = 20;
 const MAX_LINE = 500;
-const LAST_LINES = 8;
+const LAST_LINES = 20;
 
 interface Running {
   version: string;
