@@ -1,6 +1,6 @@
 import path from "node:path";
 import { globSync } from "tinyglobby";
-import { OUTPUT_FOLDER, type Zip, portablePath } from "../code";
+import { OUTPUT_FOLDER, type Zip, portable } from "../code";
 import type { Context } from "../context";
 import { archive } from "../zip/archive";
 import { fileContent } from "../zip/contents";
@@ -19,7 +19,6 @@ export function zipBundle(name: string, context: Context): Promise<Zip> {
     );
     const { bytes } = await archive([new Map(files)]);
     prepareOutputFolder(outputFolder);
-    const zip = storeZip(outputFolder, bytes);
-    return { ...zip, file: portablePath(zip.file) };
+    return portable(storeZip(outputFolder, bytes));
   });
 }
