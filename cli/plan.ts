@@ -1,5 +1,6 @@
 import type { ResourceDescription } from "../local/mocks";
 import { plural } from "../tree/problems";
+import { leanPulumi } from "./lean-pulumi";
 import { type FileOptions, findTreeFile, requireTree } from "./tree-file";
 
 export interface PlanOptions extends FileOptions {
@@ -9,6 +10,7 @@ export interface PlanOptions extends FileOptions {
 export async function plan(given: string | undefined, { format, ...options }: PlanOptions): Promise<void> {
   const args = findTreeFile(given, options);
   const tree = requireTree(args);
+  leanPulumi();
   const [{ simulate }, { describeResources }] = await Promise.all([
     import("./simulate.js"),
     import("../local/mocks.js"),

@@ -18,7 +18,7 @@ export class Context {
   readonly scope: pulumi.Output<Scope>;
   readonly hooks: pulumi.ResourceHookBinding | undefined;
   /** Nothing is created before the region that a file names is known to be the right one. */
-  readonly regionChecked: Promise<unknown> | undefined;
+  readonly regionChecked: Promise<[]> | undefined;
   /** The component itself, as the parent of what its parts share. */
   readonly root: Owner;
   private readonly created = new Map<unknown, unknown>();
@@ -36,7 +36,7 @@ export class Context {
       }));
     const namedRegion = this.tree.service?.region;
     this.scope = inRegion(scope, namedRegion);
-    this.regionChecked = namedRegion && peek(this.scope);
+    this.regionChecked = namedRegion && peek(this.scope).then(() => []);
     this.hooks = retryHooks(`${type}:${name}:retry`);
     this.root = new Owner(this, component, name, [name], [type]);
     for (const warning of result.problems) void pulumi.log.warn(formatProblem(warning), component);
@@ -97,9 +97,21 @@ export class Owner {
     return physicalName(rule, [pulumi.getProject(), pulumi.getStack(), ...this.words], [this.kinds, version]);
   }
 
-  /** Give `dependsOn` as an array or a promise. Pulumi walks all that an Output holds, which for a resource is the stack. */
   options({ dependsOn = [], ...more }: ChildOptions = {}): pulumi.CustomResourceOptions {
-    const { hooks, regionChecked } = this.context;
-    return { parent: this.parent, hooks, dependsOn: regionChecked?.then(() => dependsOn) ?? dependsOn, ...more };
+    const { hooks, regionChecked = [] } = this.context;
+    // Promises go inside an array, which Pulumi flattens. It would turn a bare one into an Output, and it walks all
+    // that an Output holds: from a resource, that is the whole stack.
+    const flat = [regionChecked, dependsOn].flat() as pulumi.Input<pulumi.Resource>[];
+    return { parent: this.parent, hooks, dependsOn: flat, ...more };
   }
 }
+
+/** For a child whose outputs nobody reads. Most of what a resource costs is an Output for each property left unset. */
+export const UNREAD: ChildOptions = {
+  transformations: [
+    ({ props, opts }) => ({
+      opts,
+      props: Object.fromEntries(Object.entries(props).filter(([, value]) => value !== undefined)),
+    }),
+  ],
+};

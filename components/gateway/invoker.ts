@@ -1,10 +1,11 @@
 import { Permission, type PermissionArgs } from "@pulumi/aws/lambda/permission";
 import * as pulumi from "@pulumi/pulumi";
 import type { FunctionLink } from "../../tree/functions";
+import { type Later, whenKnown } from "../../tree/later";
 import { formatProblem } from "../../tree/problems";
 import type { Site } from "../../tree/site";
 import { builtinFunctionOf } from "../builtins";
-import type { Dependencies, Owner } from "../context";
+import { type Dependencies, type Owner, UNREAD } from "../context";
 import { functionOf } from "../function";
 import { type Statement, allow } from "../iam/statements";
 import { inputs, peek } from "../inputs";
@@ -36,35 +37,37 @@ export function invokerOf(gateway: Owner, link: FunctionLink, user: string): Inv
       permit: (roleArn) => once(entry, (owner) => [createPermission(owner, roleArn, { function: name })]),
     };
   }
-  const arn = pulumi.output(inputs(link.arn));
+  const arn = inputs(link.arn);
   const owner = gateway.entry("existing-function", typeof link.arn === "string" ? shortHash(link.arn) : user);
   return {
     arn,
     grant: allow([INVOKE], [link.arn]),
-    permit: (roleArn) => once(owner, () => permitExisting(owner, arn, roleArn, link.site)),
+    permit: (roleArn) => once(owner, () => permitExisting(owner, link.arn, roleArn, link.site)),
   };
 }
 
 /** Only a function's own account can give a permission. An ARN that a preview does not know yet is of this stack. */
 async function permitExisting(
   owner: Owner,
-  arn: pulumi.Output<string>,
+  arn: Later<string>,
   roleArn: pulumi.Output<string>,
   site: Site,
 ): Promise<pulumi.Resource[]> {
-  const [known, scope] = await Promise.all([peek(arn), peek(owner.context.scope)]);
+  const given = inputs(arn);
+  const known = typeof given === "string" ? given : await peek(given);
+  const scope = await owner.context.once("known scope", () => peek(owner.context.scope));
   if (known === undefined || scope === undefined || parseArn(known).account === scope.account) {
-    const parts = arn.apply((text) => text.split(":"));
-    const target = {
-      function: parts.apply((all) => all.slice(0, 7).join(":")),
+    const parts = whenKnown(arn, (text) => text.split(":"));
+    const target = inputs({
+      function: whenKnown(parts, (all) => all.slice(0, 7).join(":")),
       // A permission on the function itself covers $LATEST, which Lambda refuses as a qualifier.
-      qualifier: parts.apply((all) => (all[7] === "$LATEST" ? undefined : all[7])),
-      region: parts.apply((all) => all[3]),
-    };
+      qualifier: whenKnown(parts, (all) => (all[7] === "$LATEST" ? undefined : all[7])),
+      region: whenKnown(parts, (all) => all[3]),
+    });
     return [createPermission(owner, roleArn, target)];
   }
   const principal = (await peek(roleArn)) ?? "<the gateway's roleArn output>";
-  const shown = (await pulumi.isSecret(arn)) ? "<its ARN>" : known;
+  const shown = (await pulumi.isSecret(pulumi.output(given))) ? "<its ARN>" : known;
   const command = `aws lambda add-permission --function-name '${shown}' --action ${INVOKE} --principal '${principal}' --statement-id ${owner.physicalName(dashed(100))}`;
   const message = `is in another account. Before its target can be created, its owner must run: ${command}`;
   await pulumi.log.warn(formatProblem(site.problem("warning", message)), owner.parent);
@@ -78,5 +81,5 @@ function createPermission(
 ): Permission {
   const args = { ...target, action: INVOKE, principal, statementId: owner.physicalName(dashed(100)) };
   // A statement's id is unique in its function.
-  return new Permission(owner.name, args, owner.options({ deleteBeforeReplace: true }));
+  return new Permission(owner.name, args, owner.options({ ...UNREAD, deleteBeforeReplace: true }));
 }

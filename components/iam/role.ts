@@ -6,7 +6,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { gather } from "../../tree/later";
 import type { Tags } from "../../tree/reading";
 import type { RoleSpec } from "../../tree/role";
-import type { Owner } from "../context";
+import { type Owner, UNREAD } from "../context";
 import { inputs } from "../inputs";
 import { dashed, shortHash } from "../names";
 import type { Scope, ScopedArn } from "../scope";
@@ -70,7 +70,7 @@ export function documentOf(owner: Owner, statements: Statement[]): pulumi.Output
 function createPolicy(owner: Owner, role: Role, plan: PolicyPlan, tags: Tags | undefined): pulumi.Resource {
   const name = `${owner.name}.${plan.name}`;
   const policy = documentOf(owner, plan.statements);
-  if (plan.inline) return new RolePolicy(name, { name: plan.name, role: role.name, policy }, owner.options());
+  if (plan.inline) return new RolePolicy(name, { name: plan.name, role: role.name, policy }, owner.options(UNREAD));
   const managed = new Policy(
     name,
     { name: owner.physicalName(dashed(128), plan.name), policy, tags: inputs(tags) },
