@@ -28,7 +28,7 @@ export const DEFAULT_MAX_LLM_CALLS = 500;
 export const MAX_MCP_SERVERS = 20;
 
 export const ENDPOINT = {
-  pattern: /^https?:\/\/[^\s\p{Cc}/?#@\\]+([/?][^\s\p{Cc}#]*)?$/u as RegExp,
+  pattern: /^(?=[!-~\u00a1-\uffff]+$)https?:\/\/[^/?#@\\]+([/?][^#]*)?$/ as RegExp,
   expected: "an http or https URL without a user name, a password or a fragment",
 };
 

@@ -53,7 +53,9 @@ const isFolder = (entry: string, site: Site): boolean =>
 
 function checkReference(entry: string, settings: Settings, site: Site): true | undefined {
   if (!parseSkillReference(entry)) {
-    return site.error(`${quote(entry)} is not a skill. Write ./folder, clawhub/owner/skill, ss-<id> or ss-<id>:s-<id>.`);
+    return site.error(
+      `${quote(entry)} is not a skill. Write ./folder, clawhub/owner/skill, ss-<id> or ss-<id>:s-<id>.`,
+    );
   }
   const keys = accessKeys(settings);
   if (!namesSpace(entry) || valuesFor(keys, settings)) return true;
@@ -63,7 +65,8 @@ function checkReference(entry: string, settings: Settings, site: Site): true | u
 function readFolder(entry: string, site: Site): LocalSkill | undefined {
   const folder = site.resolve(entry);
   const manifest = MANIFEST_NAMES.find((name) => fs.existsSync(path.join(folder, name)));
-  if (!manifest) return site.error(`${entry} is not a folder with a SKILL.md. Paths are relative to the tree's folder.`);
+  if (!manifest)
+    return site.error(`${entry} is not a folder with a SKILL.md. Paths are relative to the tree's folder.`);
   const file = `${entry.replace(/\/$/, "")}/${manifest}`;
   const text = site.readText(file);
   try {

@@ -48,7 +48,10 @@ export function readHarness(
     [HARNESS_SETTINGS.modelApiKey, model?.apiKey],
     ...servers.map(({ names, apiKey }) => [names.apiKey, apiKey] as const),
   ]);
-  const written = { environment: { ...agent.environment, ...harness.environment }, secrets: { ...harness.secrets, ...keys } };
+  const written = {
+    environment: { ...agent.environment, ...harness.environment },
+    secrets: { ...harness.secrets, ...keys },
+  };
   const tools = readBuiltinNames(harness.tools ?? [], site.at("tools"));
   const { environment, secrets } = readBuiltinSettings(tools, written, site);
   const present = presenceOf({ ...written.environment, ...written.secrets });
@@ -143,7 +146,9 @@ function readPrompt(prompt: Later<string> | undefined, site: Site): Later<string
   if (typeof prompt !== "object") return prompt;
   return site.whenKnown(prompt, (known, knownSite) => {
     if (known.length > MAX_VARIABLE_LENGTH) {
-      knownSite.error(`is an Output of over ${MAX_VARIABLE_LENGTH} characters, too long for a variable. Give plain text.`);
+      knownSite.error(
+        `is an Output of over ${MAX_VARIABLE_LENGTH} characters, too long for a variable. Give plain text.`,
+      );
     }
     return known;
   });

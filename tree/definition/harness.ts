@@ -20,7 +20,10 @@ const model = record("HarnessModel", "The model that a harness reasons with.", {
     "bedrock",
   ),
   apiBase: optional(url, "The URL before `/chat/completions`; required with `openai`. For Bedrock, a VPC endpoint."),
-  apiKey: optional(apiKey, "The key of an `openai` endpoint. It is kept in Secrets Manager and sent only to `apiBase`."),
+  apiKey: optional(
+    apiKey,
+    "The key of an `openai` endpoint. It is kept in Secrets Manager and sent only to `apiBase`.",
+  ),
 });
 
 const mcpServer = record("HarnessMcpServer", "A remote MCP server whose tools a harness may use.", {
