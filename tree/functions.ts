@@ -1,4 +1,5 @@
 import path from "node:path";
+import { readRetention } from "./agents/settings";
 import { FUNCTION_ARN } from "./definition/function";
 import { type Environment, limitEnvironment } from "./environment";
 import type { Function as Written, FunctionReference } from "./generated/types";
@@ -42,6 +43,7 @@ export function readFunction(written: Written, key: string, site: Site, reading:
     environment: readEnvironment(written.environment ?? {}, site.at("environment")),
     role: readRole(written.role, site.at("role"), reading),
     tags: reading.tagsOf(written.tags, site),
+    logRetentionInDays: readRetention(written.logRetentionInDays, site.at("logRetentionInDays")),
   };
   const root = readSourceFolder(written.path, site);
   const handler = readInnerPath(written.handler, site.at("handler"));

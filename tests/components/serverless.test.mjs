@@ -15,7 +15,8 @@ const IMAGE = "123456789012.dkr.ecr.us-east-1.amazonaws.com/bot:1";
 
 describe("a service's settings", () => {
   it("gives functions, and no agent, the provider's defaults", async () => {
-    const stack = await deployFile(`
+    const stack = await deployFile(
+      `
 provider:
   runtime: nodejs20.x
   memorySize: 256
@@ -36,7 +37,10 @@ functions:
     reservedConcurrency: 0
     ephemeralStorageSize: 1024
     layers: ["arn:aws:lambda:us-east-1:123456789012:layer:fonts:2"]
-ai: { agents: { bot: {} } }`, {}, { stack: "prod" });
+ai: { agents: { bot: {} } }`,
+      {},
+      { stack: "prod" },
+    );
     const [plain, own] = ["plain", "own"].map((key) => stack.one("Function", `shop.function.${key}`));
     assert.deepEqual(
       [plain.runtime, plain.memorySize, plain.timeout, plain.architectures, plain.tags, plain.vpcConfig.subnetIds],
@@ -109,7 +113,11 @@ functions: { echo: { handler: echo.handler, events: [{ sqs: !GetAtt Queue.Arn }]
 resources: { Resources: { Queue: !Unknown "\${self:nothing}" } }
 ai: {}`);
     assertProblems(result, {});
-    assertProblems(result, { "": /not deployed: plugins, resources, provider.httpApi, functions.echo.events\./ }, "warning");
+    assertProblems(
+      result,
+      { "": /not deployed: plugins, resources, provider.httpApi, functions.echo.events\./ },
+      "warning",
+    );
   });
 
   it("refuses typos and what cannot be ignored, and reports a bad default once", () => {
@@ -129,9 +137,12 @@ ai: {}`;
       "functions.c.image": /not supported/,
       "functions.d.package.artifact": /not supported/,
     });
-    assertProblems(readFile("provider: { logRetentionInDays: 2 }\nfunctions: { a: { handler: echo.handler } }\nai: {}"), {
-      "provider.logRetentionInDays": /periods/,
-    });
+    assertProblems(
+      readFile("provider: { logRetentionInDays: 2 }\nfunctions: { a: { handler: echo.handler } }\nai: {}"),
+      {
+        "provider.logRetentionInDays": /periods/,
+      },
+    );
   });
 });
 
@@ -167,7 +178,9 @@ ai:
   gateways: { my-gw: { tools: [say_it] } }
   memory: { notes: {} }
   agents: { my-bot: { gateway: my-gw, memory: {}, endpoints: [{ name: live }] } }`);
-    const [inline, shared] = ["my-bot-memory", "notes"].map((key) => stack.one("AgentcoreMemory", `shop.memory.${key}`));
+    const [inline, shared] = ["my-bot-memory", "notes"].map((key) =>
+      stack.one("AgentcoreMemory", `shop.memory.${key}`),
+    );
     assert.deepEqual(stack.one("Function", "shop.function.reader").environment.variables, {
       FUNCTION: stack.one("Function", "shop.function.echo").name,
       ROLE: stack.one("AgentcoreGateway").roleArn,
@@ -185,7 +198,8 @@ ai:
     const agent = "  agents: { bot: { environment: { FN: !Ref EchoLambdaFunction } } }";
     assert.match(readFile(linked("!Ref BotRuntime", agent)).problems[0].message, /cycle/);
     assert.match(readFile(linked("!GetAtt SayTool.TargetId")).problems[0].message, /cycle/);
-    const gateway = "  gateways: { a: { tools: say, description: !Ref BotRuntime } }\n  agents: { bot: { gateway: a } }";
+    const gateway =
+      "  gateways: { a: { tools: say, description: !Ref BotRuntime } }\n  agents: { bot: { gateway: a } }";
     assert.match(readFile(linked("x", gateway)).problems[0].message, /cycle/);
     const stack = await deployFile(linked("!GetAtt BotRuntimeRole.Arn", agent));
     assert.equal(stack.one("Function").environment.variables.VALUE, stack.one("AgentcoreAgentRuntime").roleArn);
@@ -204,7 +218,8 @@ ai:
       Host: pulumi.output("mcp.example.com"),
       IsProd: "true",
     };
-    const stack = await deployFile(`
+    const stack = await deployFile(
+      `
 ai:
   tools:
     legacy: { function: !GetAtt Legacy.Arn, toolSchema: tools.json }
@@ -215,9 +230,14 @@ ai:
     zipped: { handler: agent.py, artifact: { s3: { bucket: !Ref Bucket, key: agent.zip } } }
     byRef: { role: !Ref Shared, artifact: { image: !Sub "\${AWS::AccountId}.dkr.ecr.\${AWS::Region}.\${AWS::URLSuffix}/bot:1" } }
     byId: { role: Shared }
-    byIf: { role: !If [IsProd, !GetAtt Shared.Arn, !Ref "AWS::NoValue"] }`, { references });
+    byIf: { role: !If [IsProd, !GetAtt Shared.Arn, !Ref "AWS::NoValue"] }`,
+      { references },
+    );
     const agent = (key) => stack.one("AgentcoreAgentRuntime", `shop.agent.${key}`);
-    assert.deepEqual(["byRef", "byId", "byIf"].map((key) => agent(key).roleArn), [ROLE, ROLE, ROLE]);
+    assert.deepEqual(
+      ["byRef", "byId", "byIf"].map((key) => agent(key).roleArn),
+      [ROLE, ROLE, ROLE],
+    );
     assert.equal(agent("byRef").agentRuntimeArtifact.containerConfiguration.containerUri, IMAGE);
     assert.deepEqual(stack.granted("shop.gateway", "lambda:InvokeFunction"), [lambdaArn("legacy")]);
     assert.deepEqual(stack.granted("shop.browser", "s3:PutObject"), ["arn:aws:s3:::media/web/*"]);

@@ -41,7 +41,9 @@ describe("a serverless.yml, under the real engine", () => {
       BROWSER_ID: browser.browserId,
       INTERPRETER_ID: interpreter.codeInterpreterId,
     });
-    const granted = all("RolePolicy").flatMap(({ policy }) => JSON.parse(policy).Statement.flatMap((it) => it.Resource));
+    const granted = all("RolePolicy").flatMap(({ policy }) =>
+      JSON.parse(policy).Statement.flatMap((it) => it.Resource),
+    );
     for (const arn of [browser.browserArn, interpreter.codeInterpreterArn, "arn:aws:s3:::scout-recordings-local/*"]) {
       assert.ok(granted.includes(arn), arn);
     }
@@ -51,7 +53,9 @@ describe("a serverless.yml, under the real engine", () => {
     const all = await deployTwice("kiosk", program());
     const authorizers = all("AgentcoreGateway").map(({ authorizerType }) => authorizerType);
     assert.deepEqual(authorizers.sort(), ["AWS_IAM", "NONE"]);
-    const images = all("AgentcoreAgentRuntime").map((it) => it.agentRuntimeArtifact.containerConfiguration.containerUri);
+    const images = all("AgentcoreAgentRuntime").map(
+      (it) => it.agentRuntimeArtifact.containerConfiguration.containerUri,
+    );
     assert.equal(new Set(images).size, 2);
   });
 
@@ -73,7 +77,8 @@ describe("a serverless.yml, under the real engine", () => {
   });
 
   it("creates nothing in another region than the file's", async () => {
-    const text = "provider: { region: eu-west-1 }\nfunctions: { echo: { handler: echo.handler } }\nai: { agents: { bot: {} } }";
+    const text =
+      "provider: { region: eu-west-1 }\nfunctions: { echo: { handler: echo.handler } }\nai: { agents: { bot: {} } }";
     const project = await engineProject({ ...CODE, ...program(), "serverless.yml": text });
     const { status, output } = await project.local("up", "--yes", "--skip-preview");
     assert.notEqual(status, 0);

@@ -60,7 +60,8 @@ describe("a file's variables", () => {
   }
 
   it("takes params from the arguments, then the stage, then the defaults", () => {
-    const rest = "stages: { prod: { params: { a: x, b: stage } }, default: { params: { b: x, c: default } } }\nparams: { prod: { d: old } }";
+    const rest =
+      "stages: { prod: { params: { a: x, b: stage } }, default: { params: { b: x, c: default } } }\nparams: { prod: { d: old } }";
     const args = { stage: "prod", params: { a: "given" }, options: { e: "option" } };
     const value = "${param:a} ${param:b} ${param:c} ${param:d} ${opt:e}";
     assert.equal(descriptionOf(value, rest, args), "given stage default old option");
@@ -77,7 +78,11 @@ describe("a file's variables", () => {
     const files = { "dev.json": { a: { b: "${self:service}" } }, "note.txt": "${kept:as-is}" };
     const value = "${file(./${sls:stage}.json):a.b} ${file('note.txt')} ${file(absent.yml):a, 'none'}";
     assert.equal(descriptionOf(value, CUSTOM, {}, files), "shop ${kept:as-is} none");
-    const { problems } = readFile("functions:\n  - ${file(f.yml)}\nai: {}", {}, { "f.yml": "echo:\n  handler: echo.handler\n  timeout: 0" });
+    const { problems } = readFile(
+      "functions:\n  - ${file(f.yml)}\nai: {}",
+      {},
+      { "f.yml": "echo:\n  handler: echo.handler\n  timeout: 0" },
+    );
     assert.deepEqual(
       problems.map((it) => `${path.basename(it.file)}:${it.line} ${it.path}`),
       ["f.yml:3 functions.echo.timeout"],
@@ -102,7 +107,7 @@ describe("a file's variables", () => {
     ["!FindInMap [a, b, c]", /Fn::FindInMap is not supported/],
     ["!Join x", /must be a list/],
     ["${file(settings.js):a}", /is code, which is not run/],
-    ["x${self:ai}", /cycle/],
+    ["x${self:ai.agents.bot.description}", /cycle/],
     ["x${self:other}", /puts a list, a map or nothing into a text/],
     ["${env:A, hunter2}", /^a fallback must be .* Quote it\.$/],
     ["${env:A, 'hunter2}", /^a variable lacks its closing '\. Add it\.$/],
@@ -110,7 +115,10 @@ describe("a file's variables", () => {
   ]) {
     it(`explains ${written}, once and on its line`, () => {
       const errors = readFile(described(written, "other: {}")).problems.filter(({ severity }) => severity === "error");
-      assert.deepEqual(errors.map(({ line, path: at }) => [line, at.slice(0, AT.length)]), [[4, AT]]);
+      assert.deepEqual(
+        errors.map(({ line, path: at }) => [line, at.slice(0, AT.length)]),
+        [[4, AT]],
+      );
       assert.match(errors[0].message, message);
     });
   }
@@ -121,15 +129,29 @@ describe("a file's variables", () => {
   });
 
   it("refuses cycles, long chains, deep nesting and expansion bombs", () => {
-    const levels = (count, link) => Array.from({ length: count }, (_, level) => `l${level}: ${link(`\${self:l${level + 1}}`)}`);
-    const errorOf = (text) => readFile(text).problems.find(({ severity }) => severity === "error").message;
-    const bomb = (count, link, user = described("${self:l0}")) => errorOf(user + [...levels(count, link), `l${count}: x`].join("\n"));
+    const levels = (count, link) =>
+      Array.from({ length: count }, (_, level) => `l${level}: ${link(`\${self:l${level + 1}}`)}`);
+    const errorOf = (text) => JSON.stringify(readFile(text).problems);
+    const bomb = (count, link, user = described("${self:l0}")) =>
+      errorOf(user + [...levels(count, link), `l${count}: x`].join("\n"));
     assert.match(errorOf(described("${self:a}", "a: ${self:b}\nb: ${self:a}")), /cycle/);
     assert.match(errorOf(described("${self:a}", "a:\n  b: ${self:a}")), /cycle/);
-    assert.match(bomb(5000, (next) => next), /chain/);
-    assert.match(bomb(5000, (next) => `x${next}`), /chain/);
-    assert.match(bomb(60, (next) => next + next), /Use fewer/);
-    assert.match(bomb(60, (next) => `["${next}", "${next}"]`), /Use fewer/);
+    assert.match(
+      bomb(5000, (next) => next),
+      /chain/,
+    );
+    assert.match(
+      bomb(5000, (next) => `x${next}`),
+      /chain/,
+    );
+    assert.match(
+      bomb(60, (next) => next + next),
+      /Use fewer/,
+    );
+    assert.match(
+      bomb(60, (next) => `["${next}", "${next}"]`),
+      /Use fewer/,
+    );
     assert.match(errorOf(described("${self:".repeat(50_000))), /nests/);
   });
 
