@@ -125,7 +125,7 @@ ai: {}`);
 provider: { name: azure, enviroment: {}, timeout: 0 }
 functions:
   a: { handler: echo.handler, memorySise: 1, logRetentionInDays: 2 }
-  b: { handler: echo.handler }
+  b: { handler: echo.handler, iam: { rol: {} } }
   c: { image: app }
   d: { handler: echo.handler, package: { artifact: d.zip } }
 ai: {}`;
@@ -134,6 +134,7 @@ ai: {}`;
       "provider.enviroment": /Did you mean "environment"/,
       "provider.timeout": /1 to 900/,
       "functions.a.memorySise": /Did you mean "memorySize"/,
+      "functions.b.iam.rol": /Did you mean "role"/,
       "functions.c.image": /not supported/,
       "functions.d.package.artifact": /not supported/,
     });

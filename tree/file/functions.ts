@@ -1,3 +1,4 @@
+import { quote, suggest } from "../suggest";
 import { intrinsicIn } from "./intrinsics";
 import type { Node } from "./node";
 import type { Outline } from "./outline";
@@ -34,6 +35,8 @@ const ROLE_KEYS = [
   "iamPermissionsBoundary",
 ];
 
+const IAM_KEYS = ["role", "inheritStatements"];
+
 const UNSUPPORTED =
   "is not supported, and the function would behave differently without it. Declare the function in the Pulumi " +
   "program, and give the tool its ARN through references.";
@@ -51,6 +54,10 @@ export function functionWithDefaults(entry: Node, root: Node, outline: Outline):
   const unsupported = refused.filter((node): node is Node => Boolean(outline.valueOf(node)));
   const [faulty] = unsupported.map((node) => outline.resolver.faulty(node, UNSUPPORTED));
   if (faulty) return faulty;
+
+  for (const [key, node] of outline.entries(own("iam")).filter(([key]) => !IAM_KEYS.includes(key))) {
+    outline.error(node, `unknown key ${quote(key)}. ${suggest(key, IAM_KEYS)}`);
+  }
 
   // `vpc: ~` or `vpc: false` takes a function out of the provider's VPC.
   const { vpc } = outline.valueOf(entry) as { vpc?: unknown };
