@@ -53,12 +53,31 @@ export class Document {
   }
 }
 
+/** What pasting leaves behind, where the parser's own reason would not point to it. */
+const LIKELY_CAUSES = [
+  [/^```/, "a Markdown fence (```), which you should remove"],
+  [/^[ \t]*\u00a0|:\u00a0/, "a no-break space, which you should retype as a plain one"],
+  [/^[ \t]*\/[/*]/, "a // or /* comment, which neither format takes"],
+] as const;
+
+function likelyCause(text: string): string {
+  const lines = text.split("\n");
+  for (const [pattern, cause] of LIKELY_CAUSES) {
+    const index = lines.findIndex((line) => pattern.test(line));
+    if (index >= 0) return ` Line ${index + 1} has ${cause}.`;
+  }
+  return "";
+}
+
 function parse(text: string, schema: yaml.Schema): unknown[] {
   try {
     return yaml.loadAll(text, { schema, maxDepth: MAX_DEPTH, maxTotalMergeKeys: 1_000_000 });
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     // The library's own message quotes the nearby lines, which may hold a secret.
-    throw new DocumentError(`is not valid YAML or JSON: ${error.reason}.`, error.mark && error.mark.line + 1);
+    throw new DocumentError(
+      `is not valid YAML or JSON: ${error.reason}.${likelyCause(text)}`,
+      error.mark && error.mark.line + 1,
+    );
   }
 }

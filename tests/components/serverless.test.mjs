@@ -124,7 +124,7 @@ ai: {}`);
     const text = `
 provider: { name: azure, enviroment: {}, timeout: 0 }
 functions:
-  a: { handler: echo.handler, memorySise: 1, logRetentionInDays: 2 }
+  a: { handler: echo.handler, memorySise: 1 }
   b: { handler: echo.handler, iam: { rol: {} } }
   c: { image: app }
   d: { handler: echo.handler, package: { artifact: d.zip } }

@@ -77,6 +77,9 @@ ai:
     assert.doesNotMatch(broken.problems[0].message, /hunter2/);
     assertProblems(readFile("ai:\n  agents:\n    a: {}\n    a: {}\n"), { "": /duplicate/ });
     assertProblems(readFile(Buffer.from("\uFEFFai: {}", "utf16le")), { "": /Save it as UTF-8/ });
+    assertProblems(readFile("```yaml\nai: {}\n```"), { "": /Line 1 has a Markdown fence/ });
+    assertProblems(readFile("service:\u00a0shop\nai: {}"), { "": /Line 1 has a no-break space/ });
+    assertProblems(readFile('// The tree\n{\n  "ai": {}\n}'), { "": /Line 1 has a \/\/ or/ });
     assertProblems(readFile("tools: {}"), { "": /under a top-level key "ai"/ });
     assertProblems(read({ file: "absent.yml" }), { "": /does not exist/ });
   });

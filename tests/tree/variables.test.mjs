@@ -152,7 +152,7 @@ describe("a file's variables", () => {
       bomb(60, (next) => `["${next}", "${next}"]`),
       /Use fewer/,
     );
-    assert.match(errorOf(described("${self:".repeat(50_000))), /nests/);
+    assert.match(errorOf(described(`${"${self:".repeat(50_000)}a`)), /nests/);
   });
 
   it("parses any text or says why not, and leaves text without variables alone", () => {

@@ -3,6 +3,7 @@ import { network } from "./network";
 import { role } from "./role";
 import {
   type Format,
+  type ListShape,
   type RecordShape,
   type Shape,
   choice,
@@ -21,9 +22,11 @@ const RUNTIMES = [
   ...["3.9", "3.10", "3.11", "3.12", "3.13", "3.14"].map((version) => `python${version}`),
 ];
 
+const idsOf = (key: string): ListShape => network.fields[key]?.shape as ListShape;
+
 const vpc = record("FunctionVpc", "The VPC that a function runs in.", {
-  subnetIds: required(network.fields.subnets!.shape, "Its subnets."),
-  securityGroupIds: required({ ...network.fields.securityGroups!.shape, max: 5 } as Shape, "Its security groups."),
+  subnetIds: required(idsOf("subnets"), "Its subnets."),
+  securityGroupIds: required({ ...idsOf("securityGroups"), max: 5 }, "Its security groups."),
 });
 
 const layerArn = text({
