@@ -82,9 +82,9 @@ function attributesOf({ section, key, part }: Generated, ai: Ai): Attributes | u
     functions: undefined,
     gateways: gateway?.gatewayId,
     agents: agent?.runtimeId,
-    memory: ai.memory?.[key]?.memoryId,
-    browsers: ai.browsers?.[key]?.browserId,
-    codeInterpreters: ai.codeInterpreters?.[key]?.codeInterpreterId,
+    memory: ai.memory[key]?.memoryId,
+    browsers: ai.browsers[key]?.browserId,
+    codeInterpreters: ai.codeInterpreters[key]?.codeInterpreterId,
   };
   return { arn: ai[section][key]?.arn, id: ids[section], name: ai.functions[key]?.name, url: gateway?.url };
 }

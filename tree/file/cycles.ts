@@ -9,7 +9,7 @@ interface Entry {
   key: string;
   site: Site;
   role?: object;
-  memory?: Entry;
+  memory?: object;
   tools?: object[];
 }
 
@@ -19,9 +19,8 @@ interface Need {
   lookup?: Lookup;
 }
 
-export function entriesOf(tree: Tree, section: EntrySection): readonly Entry[] {
-  return (tree as unknown as Record<string, Entry[] | undefined>)[section === "memory" ? "memories" : section] ?? [];
-}
+const entriesOf = (tree: Tree, section: EntrySection): readonly Entry[] =>
+  tree[section === "memory" ? "memories" : section];
 
 const SECTIONS: EntrySection[] = ["functions", "gateways", "agents", "memory", "browsers", "codeInterpreters"];
 
@@ -38,7 +37,11 @@ export function refuseCycles(tree: Tree, lookups: Lookup[]): void {
   /** The data whose values the named resource waits for. A role is created before its policies. */
   function dataOf({ section, key, part }: Generated): object {
     const entry = byKey.get(section)?.get(key);
-    const roleOf = (owner?: Entry): object => ({ ...owner?.role, statements: undefined, managedPolicies: undefined });
+    const roleOf = (owner?: { role?: object }): object => ({
+      ...owner?.role,
+      statements: undefined,
+      managedPolicies: undefined,
+    });
     if (part?.kind === "role") return roleOf(entry);
     if (part?.kind === "memoryRole") return roleOf(entry?.memory);
     if (part?.kind === "memory") return entry?.memory ?? {};
