@@ -7,7 +7,7 @@ import { isContainer } from "./node";
 /** What the specs of all entries have in common. */
 interface Entry {
   key: string;
-  site: Site;
+  site?: Site;
   role?: object;
   memory?: object;
   tools?: object[];
@@ -21,6 +21,8 @@ interface Need {
 
 const entriesOf = (tree: Tree, section: EntrySection): readonly Entry[] =>
   tree[section === "memory" ? "memories" : section];
+
+const MAX_CHAIN = 1000;
 
 const SECTIONS: EntrySection[] = ["functions", "gateways", "agents", "memory", "browsers", "codeInterpreters"];
 
@@ -67,6 +69,11 @@ export function refuseCycles(tree: Tree, lookups: Lookup[]): void {
     const start = trail.findIndex(({ on }) => on === need.on);
     if (start >= 0) return reportCycle([...trail.slice(start + 1), need]);
     if (finished.has(need.on)) return;
+    if (trail.length > MAX_CHAIN && need.lookup) {
+      return need.lookup.site?.error(
+        `ends a chain of over ${MAX_CHAIN} resources that wait for each other. Shorten it.`,
+      );
+    }
     const needs: Need[] = [];
     // A gateway is created before its targets, and is granted its tools' functions by name.
     for (const [key, value] of Object.entries(need.on)) collect(value, needs, key !== "tools");
@@ -79,7 +86,7 @@ export function refuseCycles(tree: Tree, lookups: Lookup[]): void {
 }
 
 function reportCycle(cycle: Need[]): void {
-  const names = cycle.flatMap(({ on }) => (on as Partial<Entry>).site?.problem("error", "").path ?? []);
+  const names = cycle.flatMap(({ on }) => (on as Entry).site?.problem("error", "").path ?? []);
   const circle = [...names, names[0]].join(" → ");
   cycle
     .findLast(({ lookup }) => lookup)
