@@ -34,6 +34,7 @@ export function createArtifact(owner: Owner, { artifact, site, tags }: AgentSpec
     case "image":
       return imageArtifact(inputs(artifact.uri), repositoryArn(artifact.uri));
     case "build": {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- Only images need docker-build.
       const { buildImage } = require("./image") as typeof images;
       const built = buildImage(owner, artifact.build, tags);
       return imageArtifact(built.uri, built.repositoryArn);

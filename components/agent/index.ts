@@ -81,6 +81,7 @@ export class Agent extends pulumi.ComponentResource {
       owner.options({ dependsOn: peek(pulumi.output(sizeChecked)).then(() => role.policies) }),
     );
     if (spec.logRetentionInDays !== undefined) {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few agents set it.
       (require("./retention") as typeof retention).setLogRetention(owner, spec, runtimeName, runtime.agentRuntimeId);
     }
 

@@ -60,8 +60,8 @@ function createMemory(spec: NewMemory, owner: Owner): Memory {
 async function explainProtection(memory: AgentcoreMemory, key: string): Promise<void> {
   if (!pulumi.runtime.isDryRun() || (await peek(memory.id).catch(() => undefined))) return;
   await pulumi.log.info(
-    `The memory "${key}" would be new and empty. If it takes the place of one that was renamed or had another ` +
-      "encryption key, Pulumi refuses to delete the old one. To keep its data, undo the change; an agent's own memory " +
+    `The memory "${key}" would be new and empty. If it takes the place of one that was renamed, ` +
+      "Pulumi refuses to delete the old one. To keep its data, undo the change; an agent's own memory " +
       "can stay as memory.<old agent key>-memory. To give its data up, first deploy it with deletionProtection: false.",
     memory,
   );

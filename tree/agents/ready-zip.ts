@@ -42,6 +42,7 @@ export function readReadyZip(written: string, { deployedEntry }: Start, site: Si
 }
 
 function entriesOf(file: string): fflate.UnzipFileInfo[] | undefined {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few agents have a ready zip.
   const { unzipSync } = require("fflate") as typeof fflate;
   const entries: fflate.UnzipFileInfo[] = [];
   const listOnly = (entry: fflate.UnzipFileInfo): boolean => {
