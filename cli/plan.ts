@@ -1,15 +1,17 @@
 import type { ResourceDescription } from "../local/mocks";
 import { plural } from "../tree/problems";
 import { leanPulumi } from "./lean-pulumi";
+import { mermaid } from "./mermaid";
 import { type FileOptions, findTreeFile, requireTree } from "./tree-file";
 
 export interface PlanOptions extends FileOptions {
-  format: "text" | "json";
+  format: "text" | "json" | "mermaid";
 }
 
 export async function plan(given: string | undefined, { format, ...options }: PlanOptions): Promise<void> {
   const args = findTreeFile(given, options);
   const tree = requireTree(args);
+  if (format === "mermaid") return console.log(mermaid(tree));
   leanPulumi();
   const [{ simulate }, { describeResources }] = await Promise.all([
     import("./simulate.js"),

@@ -1,35 +1,29 @@
 import path from "node:path";
 import * as pulumi from "@pulumi/pulumi";
 import { Ai, type AiArgs } from "../components";
-import { LocalCloud } from "../local/cloud";
-import { mocksFor } from "../local/mocks";
+import type { LocalCloud } from "../local/cloud";
 import { CloudError } from "../local/resources/errors";
 import type { Service } from "../tree/file";
 import { UNREAD_PARAMETER } from "../tree/file/lookups";
 import { Failure } from "./failure";
+import { deployProgram } from "./testing/program";
 import { type FileArguments, problemLine } from "./tree-file";
 
 /** Deploys a tree file, as a stack named for its stage, to a new local cloud in memory. */
 export async function simulate({ stage, ...args }: FileArguments, service: Service | undefined): Promise<LocalCloud> {
   const region = service?.region?.name;
-  const cloud = LocalCloud.open({ place: { region: typeof region === "string" ? region : undefined } });
   const project = service?.name ?? path.basename(path.dirname(path.resolve(args.file)));
-  await pulumi.runtime.setMocks(mocksFor(cloud), project, stage);
+  const options = { project, stack: stage, region: typeof region === "string" ? region : undefined };
   // Without an engine, Pulumi writes progress to stdout, which is for results.
   const { log } = console;
   console.log = console.error;
   try {
-    await new Promise<void>((resolve, reject) => {
-      // Pulumi reports a failed resource by rejecting its outputs, which nothing here awaits.
-      process.on("unhandledRejection", reject).once("beforeExit", () => resolve());
-      new Ai("ai", withStandIns(args, service));
-    });
+    return (await deployProgram(() => new Ai("ai", withStandIns(args, service)), options)).cloud;
   } catch (error) {
     throw pulumi.RunError.isInstance(error) || error instanceof CloudError ? new Failure(error.message) : error;
   } finally {
     console.log = log;
   }
-  return cloud;
 }
 
 /** There is no AWS to read SSM parameters from, so each one that was not given gets a stand-in and a warning. */

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { type Result, type Tree, readAiTree } from "../tree";
+import type * as trees from "../tree";
 import { type Problem, formatProblem, isError, plural } from "../tree/problems";
 import { Failure } from "./failure";
 
@@ -22,22 +22,28 @@ export interface FileArguments {
   references?: Record<string, string>;
 }
 
+export const defaultTreeFile = (): string | undefined => DEFAULT_FILES.find((name) => fs.existsSync(name));
+
 export function findTreeFile(
   given: string | undefined,
   { stage, option, param, reference }: FileOptions,
 ): FileArguments {
-  const file = given ?? DEFAULT_FILES.find((name) => fs.existsSync(name));
+  const file = given ?? defaultTreeFile();
   if (file === undefined)
     throw new Failure("there is no ai.yml or serverless.yml in this folder. Name the tree's file.");
   return { file, stage, options: option, params: param, references: reference };
 }
 
-export const readFile = ({ stage, ...args }: FileArguments): Result => readAiTree(args, process.cwd(), stage);
+export function readFile({ stage, ...args }: FileArguments): trees.Result {
+  // `dev` finds the file in one thread and reads it in another.
+  const { readAiTree } = require("../tree") as typeof trees;
+  return readAiTree(args, process.cwd(), stage);
+}
 
 export const problemLine = (problem: Problem): string => `${problem.severity}: ${formatProblem(problem)}`;
 
 /** The tree of a file without errors. Otherwise prints all of its problems and fails. */
-export function requireTree(args: FileArguments): Tree {
+export function requireTree(args: FileArguments): trees.Tree {
   const { tree, problems } = readFile(args);
   if (tree) return tree;
   for (const problem of problems) console.error(problemLine(problem));

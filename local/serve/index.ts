@@ -5,6 +5,8 @@ import type { Store } from "../store";
 import { Agents } from "./agents/processes";
 import { agentRoutes } from "./agents/routes";
 import { type Credentials, Identities } from "./auth/identities";
+import { LocalTokens } from "./auth/local-tokens";
+import type { JwtRules } from "./auth/verdict";
 import { answerAws } from "./aws";
 import { messageOf } from "./errors";
 import type { Emit } from "./events";
@@ -33,6 +35,8 @@ export interface DataPlane {
   agentUrl(idOrKey: string): string;
   /** Credentials that sign as a role, valid on this server only. */
   credentialsFor(roleArn: string): Credentials;
+  /** A bearer token that meets a JWT authorizer's rules, valid on this server only. */
+  tokenFor(rules: JwtRules): Promise<string>;
   /** Stops serving, ends every handler and removes their files. */
   close(): Promise<void>;
 }
@@ -51,12 +55,14 @@ export async function serve(
 
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const identities = new Identities();
+  const tokens = new LocalTokens();
   const sandbox = new Sandbox(emit);
   const services = {
     origin,
     enforcesAuth: auth,
     emit,
     identities,
+    tokens,
     sandbox,
     functions: new Functions(),
     agents: new Agents(),
@@ -81,6 +87,7 @@ export async function serve(
     gatewayUrl: (idOrKey) => `${origin}/gateways/${encodeURIComponent(idOrKey)}/mcp`,
     agentUrl: (idOrKey) => `${origin}/agents/${encodeURIComponent(idOrKey)}`,
     credentialsFor: (roleArn) => identities.credentialsFor(roleArn),
+    tokenFor: (rules) => tokens.issue(rules),
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();

@@ -1,6 +1,7 @@
 import type { Store } from "../store";
 import type { Agents } from "./agents/processes";
 import type { Identities } from "./auth/identities";
+import type { LocalTokens } from "./auth/local-tokens";
 import type { Emit } from "./events";
 import type { Functions } from "./lambda/functions";
 import type { Sandbox } from "./processes/sandbox";
@@ -12,6 +13,7 @@ export interface Plane {
   enforcesAuth: boolean;
   emit: Emit;
   identities: Identities;
+  tokens: LocalTokens;
   sandbox: Sandbox;
   functions: Functions;
   agents: Agents;

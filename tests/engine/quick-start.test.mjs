@@ -17,7 +17,7 @@ describe("npm start", () => {
 
     const args = ["--import", import.meta.resolve("tsx"), path.join(repository, "scripts/quick-start.ts")];
     const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: folder });
-    assert.match(stdout, /^ {2}prices___get_price: /m);
+    assert.match(stdout, /^prices___get_price\(item: string/m);
     assert.deepEqual(JSON.parse(stdout.trim().split("\n").at(-1)), { item: "espresso", price: 2.5, currency: "EUR" });
     assert.doesNotMatch(stdout, /warning/);
   });

@@ -1,22 +1,10 @@
-import { Sha256 } from "@aws-crypto/sha256-js";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { SignatureV4 } from "@smithy/signature-v4";
+import { signingFetch as sign } from "../../dist/cli/client/signing.js";
 
-/** A `fetch` that signs for AgentCore with SigV4. */
-export function signingFetch(credentials, region = "us-east-1", { signingDate, send = fetch } = {}) {
-  const signer = new SignatureV4({ service: "bedrock-agentcore", region, credentials, sha256: Sha256 });
-  return async (url, init = {}) => {
-    const { protocol, host, hostname, pathname: path } = new URL(url);
-    const { method = "GET", body } = init;
-    const unsigned = { ...Object.fromEntries(new Headers(init.headers)), host };
-    const { headers } = await signer.sign(
-      { method, protocol, hostname, path, headers: unsigned, body },
-      { signingDate },
-    );
-    return send(url, { ...init, headers });
-  };
-}
+export { listTools } from "../../dist/cli/client/gateway.js";
+
+export const signingFetch = (credentials, region = "us-east-1", options) => sign(credentials, region, options);
 
 /** The official MCP client, connected. It signs with `credentials` (for `region`) or sends a bearer `token`. */
 export async function connect(url, { credentials, region, token } = {}) {
@@ -28,12 +16,6 @@ export async function connect(url, { credentials, region, token } = {}) {
     }),
   );
   return client;
-}
-
-/** The tools of every page. */
-export async function listTools(client, cursor) {
-  const { tools, nextCursor } = await client.listTools({ cursor });
-  return nextCursor ? [...tools, ...(await listTools(client, nextCursor))] : tools;
 }
 
 /** What a tool answered, parsed as JSON. A tool's error is thrown. */

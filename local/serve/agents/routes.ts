@@ -72,7 +72,12 @@ async function answerAgent(plane: Plane, request: HttpRequest, segment: string, 
     );
   }
   try {
-    return await forward(plane, request, runtime, rest.length > 1 ? rest : contractOf(runtime).path, session);
+    const path = rest.length > 1 ? rest : contractOf(runtime).path;
+    const started = performance.now();
+    const reply = await forward(plane, request, runtime, path, session);
+    const milliseconds = performance.now() - started;
+    plane.emit({ type: "invocation", agent: runtime.name, path, milliseconds, status: reply.status });
+    return reply;
   } catch (error) {
     plane.emit({ type: "warning", message: `${runtime.name}: ${messageOf(error)}` });
     return error instanceof NotSimulated

@@ -4,7 +4,7 @@ import { challenge } from "./challenge";
 import { issuerAt } from "./issuers";
 import type { Authorizer, CustomClaim, JwtRules, Refusal } from "./verdict";
 
-export const authorizeJwt: Authorizer = async (_plane, { headers }, { authorizerConfiguration, metadataUrl }) => {
+export const authorizeJwt: Authorizer = async ({ tokens }, { headers }, { authorizerConfiguration, metadataUrl }) => {
   const rules = authorizerConfiguration?.customJwtAuthorizer;
   if (!rules) throw new Error("A CUSTOM_JWT authorizer needs authorizerConfiguration.customJwtAuthorizer.");
   const unauthorized = (message: string, reason: string): Refusal => ({
@@ -23,8 +23,7 @@ export const authorizeJwt: Authorizer = async (_plane, { headers }, { authorizer
   const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1];
   if (!token) return unauthorized("Missing Bearer token", "The request has no bearer token.");
   try {
-    const { issuer, keys } = await issuerAt(rules.discoveryUrl);
-    const { payload: claims } = await jwtVerify(token, keys, { issuer });
+    const claims = (await tokens.claimsOf(token)) ?? (await verifiedClaims(token, rules));
     const claim = refusedClaim(rules, claims);
     return claim ? forbidden(`The token's "${claim}" claim has no allowed value.`) : { kind: "jwt", claims };
   } catch (error) {
@@ -32,6 +31,11 @@ export const authorizeJwt: Authorizer = async (_plane, { headers }, { authorizer
     return unauthorized("Invalid Bearer token", messageOf(error));
   }
 };
+
+async function verifiedClaims(token: string, { discoveryUrl }: JwtRules): Promise<JWTPayload> {
+  const { issuer, keys } = await issuerAt(discoveryUrl);
+  return (await jwtVerify(token, keys, { issuer })).payload;
+}
 
 /** Every kind of rule that is given must pass; within a kind, one match is enough. */
 function refusedClaim(rules: JwtRules, claims: JWTPayload): string | undefined {

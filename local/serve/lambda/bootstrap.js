@@ -13,7 +13,12 @@ function succeed(result) {
 }
 
 function fail(error) {
-  console.error(error);
+  const [, missing] = /^Cannot find (?:module|package) '(@aws-sdk\/[\w-]+)/.exec(error?.message) ?? [];
+  if (missing) {
+    const advice = `Lambda supplies ${missing}; here it must come from your project. Run: npm install --save-dev ${missing}`;
+    error = runtimeError("ImportModuleError", advice);
+  }
+  console.error(missing ? error.message : error);
   const text = error instanceof Error ? `${error.name}: ${error.message}` : String(error);
   channel.write(`-${Buffer.from(text).toString("base64")}\n`);
 }

@@ -6,6 +6,7 @@ import type { Plane } from "../plane";
 import { environmentOf } from "../processes/environment";
 import { RevisionCache } from "../revision-cache";
 import { readObject } from "../s3";
+import { besideAwsSdk } from "./aws-sdk";
 import { Pool } from "./pool";
 import { commandFor } from "./runtimes";
 import { type Invocation, Worker } from "./worker";
@@ -53,8 +54,8 @@ export class Functions {
     const current = this.deployments.get(arn);
     if (current?.version === version) return current.pool;
 
-    const folder = plane.sandbox.unpack(codeOf(store, lambda));
-    const pool = new Pool(workerStarter(plane, lambda, folder));
+    const { folder, taskRoot } = besideAwsSdk(plane.sandbox.unpack(codeOf(store, lambda)));
+    const pool = new Pool(workerStarter(plane, lambda, taskRoot));
     this.deployments.set(arn, { version, folder, pool });
     // Whatever cannot be removed now goes with the sandbox.
     current?.pool.retire(() => fs.rm(current.folder, { recursive: true, force: true }, () => {}));
