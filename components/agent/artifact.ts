@@ -2,6 +2,7 @@ import type { bedrock } from "@pulumi/aws/types/input";
 import type { Input } from "@pulumi/pulumi";
 import type { AgentSpec } from "../../tree/agents";
 import type { Start } from "../../tree/agents/ready-zip";
+import type { Environment } from "../../tree/environment";
 import { type Later, gather, whenKnown } from "../../tree/later";
 import { type Zip, readyZip, uploadZip, zipSource } from "../code";
 import type { Owner } from "../context";
@@ -9,18 +10,24 @@ import { type Resource, type Statement, allow } from "../iam/statements";
 import { inputs } from "../inputs";
 import { s3Arn } from "../s3-arn";
 import { partitionOf } from "../scope";
+import type * as harnesses from "./harness";
 import type * as images from "./image";
 
 /** What a runtime runs, with what its role needs to fetch it. */
 export interface Artifact {
   configuration: bedrock.AgentcoreAgentRuntimeAgentRuntimeArtifact;
   grants: Statement[];
+  /** How shipped code finds the resources that were made for it. */
+  environment?: Environment;
 }
 
 export function createArtifact(owner: Owner, { artifact, site, tags }: AgentSpec): Artifact {
   switch (artifact.kind) {
     case "source":
       return zipArtifact(owner, artifact.code, zipSource(owner, artifact.code, site));
+    case "harness":
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few agents are harnesses.
+      return (require("./harness") as typeof harnesses).harnessArtifact(owner, artifact);
     case "zip":
       return zipArtifact(owner, artifact.start, readyZip(artifact.file));
     case "s3": {

@@ -52,7 +52,12 @@ export class Agent extends pulumi.ComponentResource {
     const runtimeName = owner.physicalName(underscored(48));
     const artifact = createArtifact(owner, spec);
     const links = linksOf(spec, owner.context);
-    const environment: Environment = Object.assign({}, spec.environment, ...links.map((link) => link.environment));
+    const environment: Environment = Object.assign(
+      {},
+      spec.environment,
+      artifact.environment,
+      ...links.map((link) => link.environment),
+    );
     const grants = [
       ...baseGrants(runtimeName),
       ...modelGrants(spec.models, owner.context),

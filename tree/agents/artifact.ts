@@ -5,10 +5,12 @@ import type { Site } from "../site";
 import { isFile, readSourceFolder, sourceCode } from "../source";
 import type { SourceCode } from "../source-code";
 import { findEntry, readEntry } from "./entry";
+import type { HarnessSpec } from "./harness";
 import { type BuildSpec, readBuild } from "./image";
 import { type Start, readReadyZip, readStart } from "./ready-zip";
 
 export type ArtifactSpec =
+  | HarnessSpec
   | { kind: "image"; uri: Later<string> }
   | { kind: "build"; build: BuildSpec }
   | { kind: "source"; code: SourceCode }

@@ -7,6 +7,7 @@ import type { Reading, Tags } from "../reading";
 import { type RoleSpec, readRole } from "../role";
 import type { Site } from "../site";
 import { type ArtifactSpec, readArtifact } from "./artifact";
+import { readHarness } from "./harness";
 import { LINK_VARIABLES, type Links, readLinks } from "./links";
 import { type EndpointSpec, readEndpoints, readHeaders, readLifecycle, readRetention } from "./settings";
 import { readVariables } from "./variables";
@@ -29,11 +30,13 @@ export interface AgentSpec
 
 export const GATEWAY_URL_VARIABLE: string = LINK_VARIABLES.gateway;
 
-export function readAgent(written: AgentSettings, key: string, site: Site, reading: Reading): AgentSpec | undefined {
-  const authorizer = readAuthorizer(written.authorizer, site.at("authorizer"));
+export function readAgent(given: AgentSettings, key: string, site: Site, reading: Reading): AgentSpec | undefined {
+  const authorizer = readAuthorizer(given.authorizer, site.at("authorizer"));
   if (authorizer.type === "NONE") {
     site.at("authorizer").error("AWS has no open agents. Remove it to take signed requests, or use CUSTOM_JWT.");
   }
+  const harness = given.harness && readHarness(given.harness, given, authorizer, site, reading);
+  const written = harness?.agent ?? given;
   const links = readLinks(written, key, site, reading);
   const settings = {
     description: written.description,
@@ -48,6 +51,6 @@ export function readAgent(written: AgentSettings, key: string, site: Site, readi
     role: readRole(written.role, site.at("role"), reading),
     tags: reading.tagsOf(written.tags, site),
   };
-  const artifact = readArtifact(written, site);
+  const artifact = harness?.artifact ?? readArtifact(written, site);
   return artifact && { key, site, artifact, authorizer, ...links, ...settings };
 }

@@ -1,10 +1,24 @@
 import { authorizer } from "./authorizer";
 import { arnFormat, description, filePath, ownTags, packaging, reference, sourceFolder } from "./common";
+import { harness } from "./harness";
 import { bucketName, memory } from "./memory";
 import { network } from "./network";
 import { role } from "./role";
 import { browser, codeInterpreter } from "./sandboxes";
-import { type RecordShape, choice, either, flag, integer, list, map, optional, record, required, text } from "./shapes";
+import {
+  type Format,
+  type RecordShape,
+  choice,
+  either,
+  flag,
+  integer,
+  list,
+  map,
+  optional,
+  record,
+  required,
+  text,
+} from "./shapes";
 
 const RUNTIMES = ["nodejs22.x", ...["3.10", "3.11", "3.12", "3.13", "3.14"].map((version) => `python${version}`)];
 
@@ -93,12 +107,12 @@ const endpoint = record("Endpoint", "A name under which callers reach one versio
   description: description(256),
 });
 
-const model = text({
-  format: {
-    pattern: /^(arn:aws[a-z-]*:bedrock:[a-z0-9*-]*:(\d{12})?:[a-z-]+\/[\w.:/*-]+|[a-z0-9-]+\.[\w.:*-]+)$/,
-    expected: "the id or ARN of a Bedrock model or inference profile, such as us.amazon.nova-pro-v1:0",
-  },
-});
+export const BEDROCK_MODEL: Format = {
+  pattern: /^(arn:aws[a-z-]*:bedrock:[a-z0-9*-]*:(\d{12})?:[a-z-]+\/[\w.:/*-]+|[a-z0-9-]+\.[\w.:*-]+)$/,
+  expected: "the id or ARN of a Bedrock model or inference profile, such as us.amazon.nova-pro-v1:0",
+};
+
+const model = text({ format: BEDROCK_MODEL });
 
 const existingGateway = record("ExistingGateway", "A gateway from outside this tree.", {
   url: required(text(), "Its MCP URL."),
@@ -125,6 +139,7 @@ export const agent: RecordShape = record(
     path: sourceFolder,
     package: { ...packaging, shape: agentPackage },
     artifact: optional(artifact, "An image or a ready zip, in place of source code to zip."),
+    harness: optional(harness, "Runs the server that this package ships, in place of your own code."),
     protocol: optional(
       choice(["HTTP", "MCP", "A2A", "AGUI"]),
       "What it serves: `/invocations` on port 8080 (`HTTP`, `AGUI`), `/mcp` on 8000 (`MCP`) or `/` on 9000 (`A2A`). " +
