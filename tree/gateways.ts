@@ -4,6 +4,7 @@ import type { GatewaySettings, Protocol } from "./generated/types";
 import type { Reading, Tags } from "./reading";
 import { type RoleSpec, readRole } from "./role";
 import type { Site } from "./site";
+import { type Telemetry, readTelemetry } from "./telemetry";
 import type { ToolSpec } from "./tools";
 import { checkToolsFit } from "./tools/gateway-fit";
 
@@ -15,6 +16,7 @@ export interface GatewaySpec extends Pick<GatewaySettings, "description" | "kmsK
   tools: ToolSpec[];
   authorizer: AuthorizerSpec;
   protocol: Protocol;
+  telemetry: Telemetry;
   role: RoleSpec;
   tags?: Tags;
 }
@@ -36,6 +38,7 @@ export function readGateway(written: GatewaySettings, key: string, site: Site, r
     tools: [...tools].sort((left, right) => (left.key < right.key ? -1 : 1)),
     authorizer: readAuthorizer(written.authorizer, site.at("authorizer")),
     protocol: written.protocol ?? { type: "MCP", supportedVersions: DEFAULT_MCP_VERSIONS },
+    telemetry: readTelemetry(written, site),
     description: written.description,
     kmsKey: written.kmsKey ?? reading.settings.kmsKey,
     exceptionLevel: written.exceptionLevel,

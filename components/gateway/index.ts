@@ -13,6 +13,7 @@ import { inputs } from "../inputs";
 import { keyArnOf } from "../kms";
 import { Part } from "../part";
 import { createTargets, planTarget } from "../targets";
+import { deliverTelemetry } from "../telemetry";
 import { gatewayArnPattern, gatewayName, gatewayOwner } from "./name";
 import { warnOfNewUrl } from "./new-url";
 
@@ -39,6 +40,8 @@ export class Gateway extends pulumi.ComponentResource {
   readonly resource: pulumi.CustomResource;
   /** Its role, unless an existing one was given. */
   readonly role?: NamedResource;
+  /** Where its logs go, if it has `logs`. */
+  readonly logGroup?: NamedResource;
   /** Its targets, by tool key. */
   readonly targets: Record<string, TargetResource>;
   /** Its `credentials`, by key. In an `Ai` these belong to the whole tree, and this is empty. */
@@ -85,6 +88,7 @@ export class Gateway extends pulumi.ComponentResource {
     this.roleArn = role.arn;
     this.resource = gateway;
     this.role = role.resource;
+    this.logGroup = deliverTelemetry(owner, spec, gateway.gatewayArn);
     this.credentials = args instanceof Part ? {} : owner.context.byKey(owner.context.tree.credentials, credentialOf);
     this.targets = createTargets(planned, gateway.gatewayId, role);
     this.registerOutputs({ url: this.url, arn: this.arn, gatewayId: this.gatewayId, roleArn: this.roleArn });

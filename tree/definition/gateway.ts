@@ -2,6 +2,7 @@ import { authorizer } from "./authorizer";
 import { description, kmsKey, ownTags, reference } from "./common";
 import { role } from "./role";
 import { type RecordShape, choice, list, optional, record, text } from "./shapes";
+import { telemetry } from "./telemetry";
 
 export const DEFAULT_MCP_VERSIONS: string[] = ["2025-03-26", "2025-06-18", "2025-11-25"];
 
@@ -28,6 +29,7 @@ export const gateway: RecordShape = record("GatewaySettings", "An MCP endpoint t
     "Who may call it; `AWS_IAM` by default. Changing the type replaces the gateway, which changes its URL.",
   ),
   protocol: optional(protocol, "MCP settings."),
+  ...telemetry,
   description: description(200),
   role,
   kmsKey: optional(kmsKey, "The KMS key that encrypts it, in place of the stack-wide one: an ARN or an alias."),
