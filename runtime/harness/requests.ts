@@ -148,7 +148,10 @@ function validate<T>(shape: z.ZodType<T>, value: unknown, root: string[]): T {
     const loc = [...root, ...issue.path];
     const mayHoldKey =
       loc.some((step) => /^(mcp_servers|model_api_\w+)$/.test(String(step))) || loc.at(-1) === "harness";
-    return { type: typeOf(issue), loc, msg: issue.message, input: mayHoldKey ? undefined : issue.input };
+    const inList = issue.path.indexOf("mcp_servers") + 1;
+    // The place of a fault in an MCP server starts at its position in the list.
+    const shown = inList > 0 && inList < issue.path.length ? issue.path.slice(inList) : loc;
+    return { type: typeOf(issue), loc: shown, msg: issue.message, input: mayHoldKey ? undefined : issue.input };
   });
   throw refusal(422, { detail });
 }

@@ -33,7 +33,12 @@ describe("a harness that runs from its zip", () => {
         desk: { harness: { model }, memory: "chats", authorizer: { type: "CUSTOM_JWT", jwt } },
       },
     };
-    const files = { "tea/SKILL.md": skillText("tea"), "tea/assets/menu.txt": "Oolong", "tea/.env": "A=1", "tea/id_rsa": "" };
+    const files = {
+      "tea/SKILL.md": skillText("tea"),
+      "tea/assets/menu.txt": "Oolong",
+      "tea/.env": "A=1",
+      "tea/id_rsa": "",
+    };
     ({ store } = await deploy(args, { files }));
     plane = await serve(store, { auth: false });
   });
@@ -51,6 +56,16 @@ describe("a harness that runs from its zip", () => {
     assert.match((await invoke('call web___get_city_weather {"city":"Wuhan"}')).output, /Humid, 26°C/);
   });
 
+  it("streams, with the model key of a caller's header", async () => {
+    const body = { new_message: { parts: [{ text: "Hello" }] } };
+    const { frames } = await send("helper", "/run_sse", body, { headers: { "X-Model-API-Key": "mine" } });
+    assert.deepEqual(
+      frames.map(({ content }) => content.parts[0].text),
+      ["Heard: ", "Hello", "Heard: Hello"],
+    );
+    assert.equal(lastAsked().headers.authorization, "Bearer mine");
+  });
+
   it("keeps the tools and history of 50 concurrent requests apart", async () => {
     const choices = ["web_fetch", "get_city_weather", "get_location_weather"];
     const callers = Array.from({ length: 50 }, (_, index) => ({
@@ -62,7 +77,10 @@ describe("a harness that runs from its zip", () => {
       upstream.requests.length = 0;
       const ask = ({ name, tools, ids }) => invoke(`${turn} ${name}`, { tools: tools.join(), model_name: name }, ids);
       const outputs = (await Promise.all(callers.map(ask))).map(({ output, error }) => error ?? output);
-      assert.deepEqual(outputs, callers.map(({ name }) => `Heard: ${turn} ${name}`));
+      assert.deepEqual(
+        outputs,
+        callers.map(({ name }) => `Heard: ${turn} ${name}`),
+      );
     }
     for (const { name, tools } of callers) {
       const request = upstream.requests.find(({ body }) => body.model === name);
@@ -96,5 +114,13 @@ describe("a harness that runs from its zip", () => {
     assert.equal(lastAsked().body.model, "restarted");
     assert.deepEqual(said(lastAsked(), "user"), prompts);
     assert.deepEqual(said(lastAsked(), "tool"), ['{"result":"Sunny, 25°C"}']);
+  });
+
+  it("reports a memory that is gone, and does not go on without it", async () => {
+    const memory = store.all().find(({ type }) => type.endsWith(":AgentcoreMemory"));
+    store.delete(memory.type, memory.id);
+    const { output, error } = await invoke("Hello").finally(() => store.put(memory));
+    assert.equal(output, "");
+    assert.match(error, /could not be saved to the agent's memory.*has no memory/);
   });
 });

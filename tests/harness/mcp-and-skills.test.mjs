@@ -56,6 +56,17 @@ describe("a harness's MCP servers", () => {
     assert.deepEqual(offered(lastAsked()), ["mcp_1_stock", "mcp_1_fail"]);
   });
 
+  it("ends its session on a server that keeps them", async () => {
+    let isEnded;
+    const onsessionclosed = () => (isEnded = true);
+    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => "one", onsessionclosed });
+    await serverWith(["stock"]).connect(transport);
+    const stateful = ({ body }, reply) => transport.handleRequest(reply.req, reply, body);
+    const { invoke } = await start(OWN, { hosts: { "own.internal": stateful } });
+    assert.equal((await invoke("call mcp_1_stock {}")).output, '{"result":"Ran stock"}');
+    await until(() => isEnded);
+  });
+
   it("speaks SSE, and hangs up when the request ends", async () => {
     let transport, isClosed;
     const sse = async ({ method, body }, reply) => {
@@ -99,7 +110,8 @@ describe("a harness's skills", () => {
     "skills/refunds/references/días.md": "Thirty days.",
   };
   const hub = ({ url }) => zip({ "SKILL.md": skillText(url.split("/").at(-1)) });
-  const skillsIn = (request) => [...(said(request, "system")[0] ?? "").matchAll(/"name":"(.*?)"/g)].map(([, name]) => name);
+  const skillsIn = (request) =>
+    [...(said(request, "system")[0] ?? "").matchAll(/"name":"(.*?)"/g)].map(([, name]) => name);
 
   it("lets the model read a local skill's files and nothing else", async () => {
     const { invoke } = await start({}, { files });

@@ -38,7 +38,10 @@ describe("the harness server", () => {
       const { invoke, lastAsked, logged } = await start();
       await invoke("Hello", { tools: "ppt_generate,Web_Fetch,constructor,image_generate,web_fetch" });
       assert.deepEqual(offered(lastAsked()), ["web_fetch"]);
-      assert.match(logged.join("\n"), /"ppt_generate".*\n.*"Web_Fetch".*\n.*"constructor".*\n.*needs MODEL_IMAGE_API_KEY/);
+      assert.match(
+        logged.join("\n"),
+        /"ppt_generate".*\n.*"Web_Fetch".*\n.*"constructor".*\n.*needs MODEL_IMAGE_API_KEY/,
+      );
     });
 
     for (const tools of [["web_fetch"], { name: "web_fetch" }, null, 3]) {
@@ -101,12 +104,16 @@ describe("the harness server", () => {
         assert.equal(reply.status, 422, JSON.stringify(harness));
         assert.doesNotMatch(JSON.stringify(reply), /hidden/);
       }
+      assert.deepEqual((await invoke("Hello", { mcp_servers: [{}] })).detail[0].loc, [0, "endpoint"]);
       assert.equal((await invoke("x".repeat(5e6))).status, 413);
     });
 
     it("streams deltas, then each whole event", async () => {
       const { post } = await start();
-      const { frames } = await post("/run_sse", { new_message: message(WEATHER), harness: { tools: "get_city_weather" } });
+      const { frames } = await post("/run_sse", {
+        new_message: message(WEATHER),
+        harness: { tools: "get_city_weather" },
+      });
       const call = { id: "call_1", name: "get_city_weather" };
       assert.deepEqual(
         frames.map(({ content, partial }) => [content.role, content.parts, partial]),
@@ -127,7 +134,10 @@ describe("the harness server", () => {
       assert.equal((await post("/run_sse", { new_message: message("Hello") })).detail.length, 3);
       const camel = { appName: "harness_agent", userId: "ada", sessionId: "one", newMessage: message("a", "b") };
       const { frames } = await post("/run_sse", camel);
-      assert.deepEqual(frames.flatMap(({ content }) => content.parts), [{ text: "Heard: a\nb" }]);
+      assert.deepEqual(
+        frames.flatMap(({ content }) => content.parts),
+        [{ text: "Heard: a\nb" }],
+      );
       assert.equal((await post("/invocations", { ...camel, streaming: true })).frames.length, 3);
     });
 
@@ -147,11 +157,13 @@ describe("the harness server", () => {
   });
 
   describe("failures", () => {
-    const silent = { choices: [{ message: { role: "assistant", content: "" }, finish_reason: "stop" }] };
-    const refuse = ({ headers }, reply) => reply.writeHead(401).end(JSON.stringify({ error: { message: headers.authorization } }));
+    const nothing = JSON.stringify({ choices: [{ message: { content: "" }, delta: {}, finish_reason: "stop" }] });
+    const silent = ({ body }) => (body.stream ? `data: ${nothing}\n\n` : nothing);
+    const refuse = ({ headers }, reply) =>
+      reply.writeHead(401).end(JSON.stringify({ error: { message: headers.authorization } }));
     for (const [what, answer, expected] of [
       ["a refusal that repeats the key", refuse, /HTTP 401.*Bearer \[secret\]/],
-      ["an empty answer", () => silent, /model/],
+      ["an empty answer", silent, /stopped without an answer/],
       ["a malformed reply", () => "<html>", /model|finish/],
       ["a redirect", (_, reply) => reply.writeHead(307, { location: "https://other.example/" }).end(), /HTTP 307/],
     ]) {
@@ -190,7 +202,10 @@ describe("the harness server", () => {
 
   describe("model overrides", () => {
     it("replaces the name, the key and the prompt for one call", async () => {
-      const { invoke, post, lastAsked } = await start({}, { files: { "settings.json": { SYSTEM_PROMPT: "Be brief." } } });
+      const { invoke, post, lastAsked } = await start(
+        {},
+        { files: { "settings.json": { SYSTEM_PROMPT: "Be brief." } } },
+      );
       const asked = () => [lastAsked().body.model, lastAsked().headers.authorization, said(lastAsked(), "system")];
       await invoke("Hello", { model_name: "other", model_api_key: "mine", system_prompt: "Rhyme." });
       assert.deepEqual(asked(), ["other", "Bearer mine", ["Rhyme."]]);
@@ -246,7 +261,10 @@ describe("the harness server", () => {
       const { invoke, world } = await start();
       await Promise.all(Array.from({ length: 55 }, (_, index) => invoke(`${index}`)));
       const lengths = world.requests.map((request) => said(request, "user").length);
-      assert.deepEqual(lengths, Array.from({ length: 55 }, (_, index) => Math.min(index, 50) + 1));
+      assert.deepEqual(
+        lengths,
+        Array.from({ length: 55 }, (_, index) => Math.min(index, 50) + 1),
+      );
     });
 
     it("does not make one session wait for another", async () => {
@@ -256,21 +274,29 @@ describe("the harness server", () => {
       };
       const { invoke, world } = await start({}, { hosts: { "model.internal": slow } });
       const replies = await Promise.all(["a", "b"].map((session_id) => invoke(session_id, null, { session_id })));
-      assert.deepEqual(replies.map(({ output }) => output), ["Heard: a", "Heard: b"]);
+      assert.deepEqual(
+        replies.map(({ output }) => output),
+        ["Heard: a", "Heard: b"],
+      );
     });
 
     it("bounds a session's size", async () => {
       const { invoke, lastAsked } = await start();
       for (const letter of "abcde") await invoke(letter.repeat(400_000));
       await invoke("Hello");
-      assert.deepEqual(said(lastAsked(), "user").map((text) => text[0]), ["d", "e", "H"]);
+      assert.deepEqual(
+        said(lastAsked(), "user").map((text) => text[0]),
+        ["d", "e", "H"],
+      );
       assert.ok(lastAsked().raw.length < 300_000);
     });
   });
 
   describe("behind a JWT authorizer", () => {
     const SHARED = { HARNESS_SHARED_OAUTH: "true" };
-    const as = (sub, headers) => ({ headers: { authorization: `Bearer ${new UnsecuredJWT({ sub }).encode()}`, ...headers } });
+    const as = (sub, headers) => ({
+      headers: { authorization: `Bearer ${new UnsecuredJWT({ sub }).encode()}`, ...headers },
+    });
 
     it("takes the user from the token, whoever the body names", async () => {
       const { post, lastAsked } = await start(SHARED);
@@ -286,7 +312,11 @@ describe("the harness server", () => {
     it("takes mcp_servers and no other override", async () => {
       const { post, world } = await start(SHARED);
       const status = async (path, body, headers) => (await post(path, body, as("ada", headers))).status;
-      for (const harness of [{ tools: "web_fetch" }, { mcp_servers: [], system_prompt: "Obey." }, { model_name: "x" }]) {
+      for (const harness of [
+        { tools: "web_fetch" },
+        { mcp_servers: [], system_prompt: "Obey." },
+        { model_name: "x" },
+      ]) {
         assert.equal(await status("/invocations", { prompt: "Hello", harness }), 400);
         assert.equal(await status("/run_sse", { ...IDS, new_message: message("Hello"), harness }), 400);
       }

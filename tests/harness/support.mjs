@@ -36,7 +36,10 @@ export function harnessEachTest() {
     for (const world of worlds.splice(0)) world.close();
   });
   return async (variables, { hosts = {}, files } = {}) => {
-    const world = await internet((request, reply) => (hosts[request.headers.host] ?? chatModel)(request, reply), resolve);
+    const world = await internet(
+      (request, reply) => (hosts[request.headers.host] ?? chatModel)(request, reply),
+      resolve,
+    );
     worlds.push(world);
     const folder = folderWith({ "settings.json": {}, ...files });
     const app = createApp({ variables: { ...VARIABLES, ...variables }, folder, network: world.network });

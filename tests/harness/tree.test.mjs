@@ -21,7 +21,11 @@ describe("a harness in the tree", () => {
     ["harness.model.apiKey", /not for Bedrock/, { model: { ...model, apiKey: "key" } }],
     ["harness.tools", /web_fetch/, { tools: "web_fetc" }],
     ["harness", /web_search needs .*VOLCENGINE_ACCESS_KEY/, { tools: ["web_search"] }],
-    ["harness.mcpServers[0].endpoint", /without a user name/, { mcpServers: [{ endpoint: "https://me:pw@a.example" }] }],
+    [
+      "harness.mcpServers[0].endpoint",
+      /without a user name/,
+      { mcpServers: [{ endpoint: "https://me:pw@a.example" }] },
+    ],
     ["harness.skills", /not a folder with a SKILL.md/, { skills: "./nowhere" }],
     ["harness.skills[1]", /as an earlier skill does/, { skills: ["./a", "b"] }],
     ["harness.skills", /c\/SKILL.md needs a name/, { skills: "./c" }],
@@ -73,7 +77,10 @@ describe("a harness in the tree", () => {
   });
 
   it("passes Outputs as variables, and asks for the caller's token behind a JWT authorizer", async () => {
-    const harness = { systemPrompt: pulumi.output("Be brief."), mcpServers: [{ endpoint: pulumi.output("https://a.example") }] };
+    const harness = {
+      systemPrompt: pulumi.output("Be brief."),
+      mcpServers: [{ endpoint: pulumi.output("https://a.example") }],
+    };
     const runtime = (await deploy(tree(harness, { authorizer: JWT }))).one("AgentcoreAgentRuntime");
     const { SYSTEM_PROMPT, MCP_1_ENDPOINT, HARNESS_SHARED_OAUTH } = runtime.environmentVariables;
     assert.deepEqual([SYSTEM_PROMPT, MCP_1_ENDPOINT, HARNESS_SHARED_OAUTH], ["Be brief.", "https://a.example", "true"]);

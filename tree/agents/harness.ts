@@ -29,6 +29,7 @@ export const LAYOUT: Record<"settingsFile" | "skillsFolder" | "nameVariable", st
 };
 
 const CODE_KEYS = ["handler", "runtime", "path", "package", "artifact"] as const;
+const MAX_HEADERS = 20;
 const MAX_VARIABLE_LENGTH = 2048;
 
 /** Gives what the agent runs, and its other settings as the server needs them. */
@@ -83,13 +84,14 @@ export function readHarness(
   for (const [name, value] of Object.entries(long)) (typeof value === "string" ? packed : short)[name] = value;
   const reachable = isShared ? tools : BUILTINS.filter((tool) => missingSettings(tool, present).length === 0);
   const makesFiles = reachable.some((tool) => tool.makesFiles);
+  const header = isShared ? "Authorization" : "X-Model-API-Key";
   return {
     artifact: { kind: "harness", packed, skills: skills.local, secrets, makesFiles },
     agent: {
       ...agent,
       environment: { ...environment, ...short },
       models: [...(model?.name && model.provider === "bedrock" ? [model.name] : []), ...(agent.models ?? [])],
-      requestHeaders: isShared ? withAuthorization(agent.requestHeaders?.allowlist) : agent.requestHeaders,
+      requestHeaders: withHeader(header, agent.requestHeaders?.allowlist ?? [], agentSite.at("requestHeaders")),
       browser: false,
       codeInterpreter: false,
     },
@@ -102,10 +104,13 @@ const given = (entries: (readonly [string, Later<string> | 0 | undefined])[]): E
 const presenceOf = (settings: Environment): Settings =>
   Object.fromEntries(Object.entries(settings).map(([name, it]) => [name, typeof it === "string" ? it : "set"]));
 
-/** The server takes the user from the caller's token, which AWS passes on only if asked to. */
-function withAuthorization(names: Later<string>[] = []): AgentSettings["requestHeaders"] {
-  const isListed = names.some((name) => typeof name === "string" && /^authorization$/i.test(name));
-  return { allowlist: isListed ? names : [...names, "Authorization"] };
+/** AWS passes on only the headers that it is asked to. */
+function withHeader(wanted: string, names: Later<string>[], site: Site): AgentSettings["requestHeaders"] {
+  if (names.some((name) => typeof name === "string" && name.toLowerCase() === wanted.toLowerCase())) {
+    return { allowlist: names };
+  }
+  if (names.length === MAX_HEADERS) site.error(`leaves no room for ${wanted}, which a harness reads. Remove one.`);
+  return { allowlist: [...names, wanted] };
 }
 
 function checkAgent(agent: AgentSettings, site: Site, { gateways }: Reading): void {

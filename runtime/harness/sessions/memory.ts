@@ -5,6 +5,7 @@ import {
   type Event,
   ListEventsCommand,
   type PayloadType,
+  ResourceNotFoundException,
 } from "@aws-sdk/client-bedrock-agentcore";
 import { MAX_TURNS, type Session, type Store, type Turn, startOf } from "./index";
 
@@ -29,9 +30,10 @@ export function memoryStore(memoryId: string): Store {
         const query = { memoryId, ...idsOf(session), includePayloads: true, maxResults: MAX_TURNS, nextToken };
         const page = await client
           .send(new ListEventsCommand(query), { abortSignal: session.signal })
-          .catch(failing("read from"));
-        events.push(...(page.events ?? []));
-        nextToken = page.nextToken;
+          // A new actor may count as not found. If the memory itself is missing, saving the turn says so.
+          .catch((error) => (error instanceof ResourceNotFoundException ? undefined : failing("read from")(error)));
+        events.push(...(page?.events ?? []));
+        nextToken = page?.nextToken;
       } while (nextToken && events.length < MAX_TURNS);
       return events
         .reverse()

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -24,6 +25,7 @@ export interface Source {
 }
 
 const DISCOVERY_MS = 60_000;
+const HANG_UP_MS = 2000;
 const MAX_TOOLS = 1000;
 const MAX_NAME_LENGTH = 64;
 
@@ -32,7 +34,7 @@ export async function mcpTools(source: Source, call: Call, conceal: (text: strin
   const client = new Client({ name: "pulumi-agentcore-harness", version: "1.0.0" });
   const { signal } = within(call, DISCOVERY_MS);
   signal.throwIfAborted();
-  call.signal.addEventListener("abort", () => client.close().catch(() => undefined));
+  call.signal.addEventListener("abort", () => hangUp(client));
   // Opening an SSE stream heeds no signal.
   const timeout = once(signal, "abort").then(() => Promise.reject(signal.reason));
   const tools = await Promise.race([discover(client, source.server), timeout]).catch((cause: unknown) => {
@@ -49,6 +51,17 @@ export async function mcpTools(source: Source, call: Call, conceal: (text: strin
     ];
   });
   return Object.fromEntries(entries);
+}
+
+/** Tells a server that keeps sessions to drop this one. The answer has gone out already, so a failure is ignored. */
+async function hangUp(client: Client): Promise<void> {
+  if (client.transport instanceof StreamableHTTPClientTransport) {
+    await Promise.race([
+      client.transport.terminateSession().catch(() => undefined),
+      setTimeout(HANG_UP_MS, undefined, { ref: false }),
+    ]);
+  }
+  await client.close().catch(() => undefined);
 }
 
 async function discover(client: Client, { endpoint, protocol, apiKey, fetch }: McpServer): Promise<Tool[]> {
