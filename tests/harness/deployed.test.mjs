@@ -118,7 +118,7 @@ describe("a harness that runs from its zip", () => {
 
   it("reports a memory that is gone, and does not go on without it", async () => {
     const memory = store.all().find(({ type }) => type.endsWith(":AgentcoreMemory"));
-    store.delete(memory.type, memory.id);
+    store.remove(memory.type, memory.id);
     const { output, error } = await invoke("Hello").finally(() => store.put(memory));
     assert.equal(output, "");
     assert.match(error, /could not be saved to the agent's memory.*has no memory/);
