@@ -7,6 +7,7 @@ import { modifiedAt } from "./compile";
 /** The code that gets deployed: each entry becomes `dist/bundles/<name>/index.js`, with all that it needs beside it. */
 const BUNDLES = {
   builtins: "runtime/lambda/index.ts",
+  harness: "runtime/harness/index.ts",
 };
 
 /** `web_fetch` starts this file by name, so every bundle has it. */

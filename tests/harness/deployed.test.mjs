@@ -66,6 +66,10 @@ describe("a harness that runs from its zip", () => {
     assert.equal(lastAsked().headers.authorization, "Bearer mine");
   });
 
+  it("says that the local cloud has no Bedrock", async () => {
+    assert.match((await invoke("Hello", { model_provider: "bedrock" })).error, /has no Bedrock models/);
+  });
+
   it("keeps the tools and history of 50 concurrent requests apart", async () => {
     const choices = ["web_fetch", "get_city_weather", "get_location_weather"];
     const callers = Array.from({ length: 50 }, (_, index) => ({
