@@ -5,6 +5,7 @@ import type { ToolSpec } from "../../tree/tools";
 import type { Owner } from "../context";
 import type { ServiceRole } from "../iam/role";
 import { inputs } from "../inputs";
+import { wireAgent } from "./agent";
 import { wireApiGateway } from "./api-gateway";
 import { type SignIn, wireCredentials } from "./credentials";
 import { wireMcp, wireOpenApi, wireSmithy } from "./documents";
@@ -41,6 +42,8 @@ function wire(tool: ToolSpec, owner: Owner, gateway: Owner): Wiring {
       return wireMcp(target, owner);
     case "apiGateway":
       return wireApiGateway(target, tool, owner);
+    case "agent":
+      return wireAgent(target, tool, owner);
   }
 }
 
@@ -51,7 +54,7 @@ export function createTargets(
   role: ServiceRole,
 ): Record<string, AgentcoreGatewayTarget> {
   const created: [string, AgentcoreGatewayTarget][] = [];
-  for (const { tool, owner, configuration, credentials, provider, prepare } of planned) {
+  for (const { tool, owner, description, configuration, credentials, provider, prepare } of planned) {
     const aheadInLane = created.at(-LANES)?.[1];
     const before = [...role.policies, ...[provider, aheadInLane].filter((resource) => resource !== undefined)];
     const prepared = prepare?.(role.arn) ?? [];
@@ -60,7 +63,7 @@ export function createTargets(
       {
         gatewayIdentifier: gatewayId,
         name: tool.name,
-        description: inputs(tool.description),
+        description: description ?? inputs(tool.description),
         targetConfiguration: configuration,
         credentialProviderConfiguration: credentials,
       },

@@ -1,5 +1,5 @@
 import { builtinTool } from "./builtins";
-import { description } from "./common";
+import { description, reference } from "./common";
 import { toolCredentials } from "./credentials";
 import { functionReference } from "./function";
 import { type RecordShape, choice, free, list, optional, record, required, text } from "./shapes";
@@ -64,18 +64,22 @@ export const tool: RecordShape = record("Tool", "A gateway target. Clients see i
   mcp: optional(text(), "The `https://` URL of an MCP server. AWS lists its tools while deploying, so it must be up."),
   listingMode: optional(
     choice(["DEFAULT", "DYNAMIC"], { plain: true }),
-    "For `mcp`: whether its tools are listed once on deployment (`DEFAULT`) or on every request (`DYNAMIC`).",
+    "For `mcp` and `agent`: whether its tools are listed once on deployment (`DEFAULT`) or on every request (`DYNAMIC`).",
   ),
   mcpToolSchema: optional(
     toolList,
     "For `mcp` with the `AUTHORIZATION_CODE` grant, which needs it: the server's tools, in any form of `toolSchema`.",
   ),
   apiGateway: optional(apiGateway, "A stage of an API Gateway REST API."),
+  agent: optional(
+    reference,
+    "A key of `agents` whose `protocol` is `MCP`. The gateway signs its calls to it, and is granted them.",
+  ),
   ...builtinTool,
   credentials: optional(
     toolCredentials,
     "How the gateway signs in: a key of `credentials`, a type, or the full form. Defaults to the gateway's role for " +
-      "`function`, `smithy`, `apiGateway` and URLs that AWS hosts, and otherwise to `NONE`.",
+      "`function`, `smithy`, `apiGateway`, `agent` and URLs that AWS hosts, and otherwise to `NONE`.",
   ),
   description: description(200),
 });

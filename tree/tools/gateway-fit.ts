@@ -18,7 +18,7 @@ export function checkToolsFit({ key, tools, authorizer, protocol }: GatewaySpec)
             `MCP ${FIRST_VERSION_WITH_CONSENT}. Serve the tool from such a gateway.`,
         );
     }
-    if (target.kind === "mcp" && target.listingMode === "DYNAMIC" && protocol.searchType) {
+    if ("listingMode" in target && target.listingMode === "DYNAMIC" && protocol.searchType) {
       site
         .at("listingMode")
         .error(`DYNAMIC does not work with the semantic search of ${gateway}. Remove one of the two.`);

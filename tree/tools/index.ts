@@ -3,6 +3,7 @@ import type { Later } from "../later";
 import type { Reading } from "../reading";
 import type { Site } from "../site";
 import { quote } from "../suggest";
+import { readAgentCredentials } from "./agent";
 import { type CredentialsSpec, readCredentials } from "./credentials";
 import { type Target, kindOf } from "./kinds";
 import { checkToolListing } from "./mcp";
@@ -47,7 +48,10 @@ export function readTool(written: Tool, key: string, site: Site, reading: Readin
   if (!kind || !target) return undefined;
   const { tools } = target;
   checkToolNames(name, tools ?? (target.kind === "apiGateway" ? target.overrides : undefined) ?? [], site);
-  const credentials = readCredentials(written.credentials, { ...target, ...kind }, site.at("credentials"), reading);
+  const credentials =
+    target.kind === "agent"
+      ? readAgentCredentials(written.credentials, target, site, reading)
+      : readCredentials(written.credentials, { ...target, ...kind }, site.at("credentials"), reading);
   if (!credentials) return undefined;
   if (target.kind === "mcp") checkToolListing(target, credentials, site);
   return { key, site, name, description: written.description, target, credentials, tools };

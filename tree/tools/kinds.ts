@@ -1,6 +1,7 @@
 import type { Tool } from "../generated/types";
 import type { Reading } from "../reading";
 import type { Site } from "../site";
+import { type AgentTarget, readAgentTarget } from "./agent";
 import { type ApiGatewayTarget, readApiGatewayTarget } from "./api-gateway";
 import { readBuiltinTarget } from "./builtin";
 import type { Method } from "./credentials";
@@ -9,7 +10,7 @@ import { type McpTarget, readMcpTarget } from "./mcp";
 import { type OpenApiTarget, readOpenApiTarget } from "./openapi";
 import { type SmithyTarget, readSmithyTarget } from "./smithy-target";
 
-export type Target = LambdaTarget | OpenApiTarget | SmithyTarget | McpTarget | ApiGatewayTarget;
+export type Target = LambdaTarget | OpenApiTarget | SmithyTarget | McpTarget | ApiGatewayTarget | AgentTarget;
 
 /** One kind of target. A tool has the key of exactly one. */
 export interface Kind {
@@ -45,6 +46,7 @@ export const KINDS: readonly Kind[] = [
     methods: ["GATEWAY_IAM_ROLE", "API_KEY", "NONE"],
     read: (written, site) => readApiGatewayTarget(written.apiGateway, site.at("apiGateway")),
   },
+  { key: "agent", options: ["listingMode"], methods: ["SIGV4", "CLIENT_CREDENTIALS"], read: readAgentTarget },
   {
     key: "builtin",
     options: ["environment", "secrets", "timeout", "role"],
@@ -64,10 +66,10 @@ export function kindOf(written: Tool, site: Site): Kind | undefined {
       `has ${keysOf([kind, ...others]).join(" and ")}, but a tool has one target. Make it several tools.`,
     );
   }
-  for (const { key, options } of KINDS) {
-    for (const option of options.filter((option) => has(option) && !kind.options.includes(option))) {
-      site.at(option).error(`goes with ${key}, and would have no effect on ${kind.key}. Remove it.`);
-    }
+  for (const option of new Set(KINDS.flatMap(({ options }) => options))) {
+    if (!has(option) || kind.options.includes(option)) continue;
+    const takers = keysOf(KINDS.filter(({ options }) => options.includes(option))).join(" or ");
+    site.at(option).error(`goes with ${takers}, and would have no effect on ${kind.key}. Remove it.`);
   }
   return kind;
 }

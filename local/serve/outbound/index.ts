@@ -1,3 +1,4 @@
+import { localAgentUrl } from "../agents/routes";
 import { messageOf } from "../errors";
 import { regionOf } from "../gateway/resources";
 import type { TargetSite } from "../targets/kind";
@@ -21,7 +22,8 @@ export class Upstream {
     private readonly defaults: CredentialDefaults = {},
   ) {}
 
-  async send(request: OutboundRequest, signal: AbortSignal): Promise<Response> {
+  async send(given: OutboundRequest, signal: AbortSignal): Promise<Response> {
+    const request = { ...given, url: localAgentUrl(this.site.plane, given.url) ?? given.url };
     const attach = await this.credentialFor(request);
     return send(request, signal, attach).catch((error: unknown) => {
       // `Headers` quotes a value that it refuses.
