@@ -32,6 +32,8 @@ export class Reading {
   readonly codeInterpreters: Section<CodeInterpreterSpec>;
   /** No gateway is declared, so the default one serves every tool to every agent. */
   readonly hasDefaultGateway: boolean;
+  /** The keys of agents that are tools. The default gateway serves them, so they do not get it. */
+  readonly toolAgents: ReadonlySet<string>;
   /** Names that must be unique, with the site that took each. */
   private readonly claims = new Map<string, Site>();
 
@@ -44,6 +46,7 @@ export class Reading {
     ): Section<Spec> =>
       Section.of(site.at(name), entries, (entry, key, entrySite) => read(entry, key, entrySite, this));
 
+    this.toolAgents = new Set(Object.values(tree.tools ?? {}).flatMap((tool) => tool?.agent ?? []));
     const toolKeys = Object.keys(tree.tools ?? {});
     this.hasDefaultGateway = toolKeys.length > 0 && Object.keys(tree.gateways ?? {}).length === 0;
     const gateways = this.hasDefaultGateway ? { [DEFAULT_GATEWAY]: { tools: toolKeys } } : tree.gateways;

@@ -3,7 +3,8 @@ import { Role } from "@pulumi/aws/iam/role";
 import { RolePolicy } from "@pulumi/aws/iam/rolePolicy";
 import { RolePolicyAttachment } from "@pulumi/aws/iam/rolePolicyAttachment";
 import * as pulumi from "@pulumi/pulumi";
-import { gather } from "../../tree/later";
+import type { RoleSettings } from "../../tree/generated/types";
+import { type Later, gather } from "../../tree/later";
 import type { Tags } from "../../tree/reading";
 import type { RoleSpec } from "../../tree/role";
 import { type Owner, UNREAD } from "../context";
@@ -37,13 +38,17 @@ export function agentCoreTrust(source: ScopedArn): Statement {
   });
 }
 
+export function roleNameOf(owner: Owner, spec: RoleSettings): Later<string> {
+  return spec.name ?? owner.physicalName(dashed(64));
+}
+
 /** Creates a role with these grants, unless the user gave an existing one. */
 export function createRole(owner: Owner, spec: RoleSpec, trusted: Statement, grants: Statement[]): ServiceRole {
   if ("arn" in spec) return { arn: pulumi.output(inputs(spec.arn)), policies: [] };
   const role = new Role(
     owner.name,
     {
-      name: inputs(spec.name) ?? owner.physicalName(dashed(64)),
+      name: inputs(roleNameOf(owner, spec)),
       assumeRolePolicy: documentOf(owner, [trusted]),
       permissionsBoundary: inputs(spec.permissionsBoundary),
       tags: inputs(spec.tags),
