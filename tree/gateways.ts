@@ -1,6 +1,9 @@
+import { type AccessSpec, readAccess } from "./access";
 import { type AuthorizerSpec, readAuthorizer } from "./authorizer";
 import { DEFAULT_MCP_VERSIONS } from "./definition/gateway";
 import type { GatewaySettings, Protocol } from "./generated/types";
+import { type InterceptorSpec, readInterceptors } from "./interceptors";
+import { type RateLimitSpec, readRateLimits } from "./rate-limits";
 import type { Reading, Tags } from "./reading";
 import { type RoleSpec, readRole } from "./role";
 import type { Site } from "./site";
@@ -16,6 +19,9 @@ export interface GatewaySpec extends Pick<GatewaySettings, "description" | "kmsK
   tools: ToolSpec[];
   authorizer: AuthorizerSpec;
   protocol: Protocol;
+  access?: AccessSpec;
+  interceptors: InterceptorSpec[];
+  rateLimits: RateLimitSpec[];
   telemetry: Telemetry;
   role: RoleSpec;
   tags?: Tags;
@@ -32,11 +38,19 @@ export function readGateway(written: GatewaySettings, key: string, site: Site, r
       .error(`has ${count} tools; AWS takes ${MAX_TARGETS} in a gateway. Spread them over several gateways.`);
   }
   const tools = new Set(listed.flatMap((tool, index) => reading.tools.find(tool, site.at("tools", index)) ?? []));
+  const served = {
+    tools: [...tools].sort((left, right) => (left.key < right.key ? -1 : 1)),
+    authorizer: readAuthorizer(written.authorizer, site.at("authorizer")),
+  };
+  // With a tool at fault, every rule that names it would seem to be so too.
+  const governed: GatewaySettings = tools.size === count ? written : {};
   const gateway: GatewaySpec = {
     key,
     site,
-    tools: [...tools].sort((left, right) => (left.key < right.key ? -1 : 1)),
-    authorizer: readAuthorizer(written.authorizer, site.at("authorizer")),
+    ...served,
+    access: readAccess(governed, { ...served, agentKeys: reading.agents.keys }, site),
+    interceptors: readInterceptors(written.interceptors ?? {}, site.at("interceptors"), reading),
+    rateLimits: readRateLimits(governed.rateLimits ?? [], served, site.at("rateLimits")),
     protocol: written.protocol ?? { type: "MCP", supportedVersions: DEFAULT_MCP_VERSIONS },
     telemetry: readTelemetry(written, site),
     description: written.description,

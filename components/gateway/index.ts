@@ -9,13 +9,16 @@ import { type Credential, credentialOf } from "../credentials";
 import type { GatewayArgs } from "../generated/args";
 import { agentCoreTrust, createRole } from "../iam/role";
 import { allow } from "../iam/statements";
-import { inputs } from "../inputs";
+import { inputs, unlessEmpty } from "../inputs";
 import { keyArnOf } from "../kms";
 import { Part } from "../part";
 import { createTargets, planTarget } from "../targets";
 import { deliverTelemetry } from "../telemetry";
+import type * as access from "./access";
+import { planInterceptor } from "./interceptors";
 import { gatewayArnPattern, gatewayName, gatewayOwner } from "./name";
 import { warnOfNewUrl } from "./new-url";
+import type * as rateLimits from "./rate-limits";
 
 const TYPE = "agentcore:index:Gateway";
 
@@ -40,6 +43,8 @@ export class Gateway extends pulumi.ComponentResource {
   readonly resource: pulumi.CustomResource;
   /** Its role, unless an existing one was given. */
   readonly role?: NamedResource;
+  /** The `aws.bedrock.AgentcorePolicyEngine`, if it has `policies`. */
+  readonly policyEngine?: pulumi.CustomResource;
   /** Where its logs go, if it has `logs`. */
   readonly logGroup?: NamedResource;
   /** Its targets, by tool key. */
@@ -61,8 +66,16 @@ export class Gateway extends pulumi.ComponentResource {
 
     const planned = spec.tools.map((tool) => planTarget(tool, owner, spec));
     const keyArn = spec.kmsKey && keyArnOf(spec.kmsKey, owner.context);
-    const grants = [...(keyArn ? [allow(KEY_ACTIONS, [keyArn])] : []), ...planned.flatMap((target) => target.grants)];
+    const engine = spec.access && (require("./access") as typeof access).createEngine(owner, spec, spec.access, keyArn);
+    const interceptors = spec.interceptors.map((interceptor) => planInterceptor(interceptor, owner));
+    const grants = [
+      ...(keyArn ? [allow(KEY_ACTIONS, [keyArn])] : []),
+      ...(engine?.grants ?? []),
+      ...interceptors.map(({ grant }) => grant),
+      ...planned.flatMap((target) => target.grants),
+    ];
     const role = createRole(owner, spec.role, agentCoreTrust(gatewayArnPattern(spec, owner)), grants);
+    const ready = Promise.all([role.policies, ...interceptors.map(({ permit }) => permit(role.arn))]);
     const { type: protocolType, ...mcp } = spec.protocol;
     const gateway = new AgentcoreGateway(
       owner.name,
@@ -74,11 +87,13 @@ export class Gateway extends pulumi.ComponentResource {
         authorizerConfiguration: authorizerConfiguration(spec.authorizer),
         protocolType,
         protocolConfiguration: { mcp: inputs(mcp) },
+        policyEngineConfiguration: engine?.configuration,
+        interceptorConfigurations: unlessEmpty(interceptors.map(({ configuration }) => configuration)),
         kmsKeyArn: inputs(keyArn),
         exceptionLevel: inputs(spec.exceptionLevel),
         tags: inputs(spec.tags),
       },
-      owner.options({ dependsOn: role.policies, replaceOnChanges: ["name"] }),
+      owner.options({ dependsOn: ready.then((all) => all.flat()), replaceOnChanges: ["name"] }),
     );
     void warnOfNewUrl(gateway, role);
 
@@ -88,9 +103,15 @@ export class Gateway extends pulumi.ComponentResource {
     this.roleArn = role.arn;
     this.resource = gateway;
     this.role = role.resource;
+    this.policyEngine = engine?.resource;
     this.logGroup = deliverTelemetry(owner, spec, gateway.gatewayArn);
     this.credentials = args instanceof Part ? {} : owner.context.byKey(owner.context.tree.credentials, credentialOf);
     this.targets = createTargets(planned, gateway.gatewayId, role);
+    const targets = Object.values(this.targets);
+    engine?.createPolicies(this.arn, targets);
+    if (spec.rateLimits.length > 0) {
+      (require("./rate-limits") as typeof rateLimits).createRateLimits(owner, spec.rateLimits, this.gatewayId, targets);
+    }
     this.registerOutputs({ url: this.url, arn: this.arn, gatewayId: this.gatewayId, roleArn: this.roleArn });
   }
 }

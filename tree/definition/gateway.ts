@@ -1,5 +1,6 @@
 import { authorizer } from "./authorizer";
 import { description, kmsKey, ownTags, reference } from "./common";
+import { governance } from "./governance";
 import { role } from "./role";
 import { type RecordShape, choice, list, optional, record, text } from "./shapes";
 import { telemetry } from "./telemetry";
@@ -29,6 +30,7 @@ export const gateway: RecordShape = record("GatewaySettings", "An MCP endpoint t
     "Who may call it; `AWS_IAM` by default. Changing the type replaces the gateway, which changes its URL.",
   ),
   protocol: optional(protocol, "MCP settings."),
+  ...governance,
   ...telemetry,
   description: description(200),
   role,

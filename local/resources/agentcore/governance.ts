@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import type * as Cedar from "@cedar-policy/cedar-wasm/nodejs";
 import { KEY_ARN } from "../arns";
-import { refuse } from "../errors";
+import { invalid, refuse } from "../errors";
 import { between, has, matches, oneOf, size } from "../fields";
 import { parentOf, siblingsOf } from "../references";
-import { type Rules, rules } from "../rules";
+import { type Context, type Rules, rules } from "../rules";
 import { TYPES } from "../types";
 import { agentcoreArn, idOf, NAME, TAGS } from "./common";
 
@@ -28,7 +29,22 @@ const policyEngine = rules<{ name: string }>({
   ],
 });
 
-const cedarPolicy = rules<{ name: string; policyEngineId: string }>({
+/** AWS checks a policy against the gateway that it names, which must have the policy's targets by then. */
+function verifyStatement(statement: string, { store }: Context): void {
+  const parsed = (require("@cedar-policy/cedar-wasm/nodejs") as typeof Cedar).policyToJson(statement);
+  if (parsed.type === "failure") return invalid(`The statement is not one Cedar policy: ${parsed.errors[0]?.message}`);
+  const { action, resource } = parsed.json;
+  const actions = ("entities" in action ? action.entities : "entity" in action ? [action.entity] : []) as Cedar.TypeAndId[];
+  if (resource.op === "All") invalid("A policy's resource must be a gateway, or the type AgentCore::Gateway.");
+  if (!("entity" in resource)) return actions[0] && invalid("A policy that names actions must name its gateway.");
+  const [gateway] = store.where(TYPES.gateway, "gatewayArn", (resource.entity as Cedar.TypeAndId).id);
+  if (!gateway) return;
+  const targets = store.where(TYPES.target, "gatewayIdentifier", gateway.id).map(({ state }) => state.name);
+  const unknown = actions.find(({ id }) => !["Mcp", "CallTool", ...targets].includes(id.split("___")[0]));
+  if (unknown) invalid(`unrecognized action \`${unknown.type}::"${unknown.id}"\``);
+}
+
+const cedarPolicy = rules<{ name: string; policyEngineId: string; definition: { cedar: { statement: string } } }>({
   type: TYPES.cedarPolicy,
   naming: { property: "name", within: "policyEngineId", conflict: "ConflictException" },
   required: ["definition", "policyEngineId"],
@@ -36,6 +52,7 @@ const cedarPolicy = rules<{ name: string; policyEngineId: string }>({
     name: NAME,
     definition: has("cedar"),
     "definition.cedar": has("statement"),
+    "definition.cedar.statement": size(35, 10_000),
     validationMode: oneOf("FAIL_ON_ANY_FINDINGS", "IGNORE_ALL_FINDINGS"),
   },
   createOnly: ["policyEngineId"],
@@ -43,8 +60,9 @@ const cedarPolicy = rules<{ name: string; policyEngineId: string }>({
     const id = idOf(name, entropy);
     return { id, policyId: id, policyArn: agentcoreArn(place, `policy-engine/${policyEngineId}/policy/${id}`) };
   },
-  verify({ policyEngineId }, context) {
+  verify({ policyEngineId, definition }, context) {
     parentOf(context, TYPES.policyEngine, policyEngineId);
+    verifyStatement(definition.cedar.statement, context);
   },
 });
 

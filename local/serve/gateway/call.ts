@@ -5,7 +5,7 @@ import { argumentFaults } from "./arguments";
 import type { Exchange } from "./exchange";
 import { type Gateway, keyOf } from "./resources";
 
-const HIDDEN_CAUSE = "An internal error occurred. Please retry later.";
+export const HIDDEN_CAUSE = "An internal error occurred. Please retry later.";
 
 /** Runs a tool and reports the outcome. As in MCP, a tool's failure is a result; only a need for consent is thrown. */
 export async function callTool(exchange: Exchange, tool: GatewayTool, args: Arguments): Promise<CallToolResult> {

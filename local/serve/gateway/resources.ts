@@ -8,6 +8,12 @@ export type Gateway = StoredResource<{
   authorizerType: string;
   authorizerConfiguration?: AuthorizerConfiguration;
   exceptionLevel?: string;
+  policyEngineConfiguration?: { arn: string; mode: string };
+  interceptorConfigurations?: {
+    interceptionPoints: string[];
+    interceptor: { lambda: { arn: string } };
+    inputConfiguration?: { passRequestHeaders: boolean };
+  }[];
   protocolConfiguration?: { mcp?: { instructions?: string; searchType?: string; supportedVersions?: string[] } };
 }>;
 
