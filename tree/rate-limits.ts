@@ -31,7 +31,9 @@ export function readRateLimits(written: RateLimit[], gateway: Gateway, site: Sit
     if (typeof limit.caller !== "object") {
       const bucket = JSON.stringify(dimensions);
       if (counted.has(bucket)) {
-        site.at(index).error(`counts what rateLimits[${counted.get(bucket)}] does, and AWS takes one rate. Remove one.`);
+        site
+          .at(index)
+          .error(`counts what rateLimits[${counted.get(bucket)}] does, and AWS takes one rate. Remove one.`);
       } else counted.set(bucket, index);
     }
     const dimensionKeys = Object.keys(dimensions);

@@ -32,7 +32,8 @@ const AUTHORIZE = agentCore("AuthorizeAction", "CheckAuthorizePermissions", "Par
 export function createEngine(owner: Owner, spec: GatewaySpec, access: AccessSpec, keyArn?: Later<string>): Engine {
   // A new gateway or key needs a new engine, which is filled while the old one and its policies still hold their names.
   const version = gatewayName(spec, owner);
-  const named = (stem: string): pulumi.Input<string> => inputs(whenKnown(keyArn ?? "", (key) => `${stem}_${shortHash(key)}`));
+  const named = (stem: string): pulumi.Input<string> =>
+    inputs(whenKnown(keyArn ?? "", (key) => `${stem}_${shortHash(key)}`));
   const stem = owner.physicalName(NAME, version);
   const engine = new AgentcorePolicyEngine(
     owner.name,
@@ -56,7 +57,8 @@ export function createEngine(owner: Owner, spec: GatewaySpec, access: AccessSpec
       };
       return new AgentcorePolicy(entry.name, args, owner.options({ ...UNREAD, dependsOn }));
     };
-    const withEffect = (effect: string): PolicySpec[] => access.policies.filter(({ policy }) => policy.effect === effect);
+    const withEffect = (effect: string): PolicySpec[] =>
+      access.policies.filter(({ policy }) => policy.effect === effect);
     // Pulumi creates in this order and deletes in the reverse, so no permit is ever in force without its forbids.
     const forbids = withEffect("forbid").map((policy) => create(policy, targets));
     for (const policy of withEffect("permit")) create(policy, [...targets, ...forbids]);

@@ -7,7 +7,10 @@ export interface Interceptor extends Invoker {
   configuration: bedrock.AgentcoreGatewayInterceptorConfiguration;
 }
 
-export function planInterceptor({ points, passRequestHeaders, function: link }: InterceptorSpec, gateway: Owner): Interceptor {
+export function planInterceptor(
+  { points, passRequestHeaders, function: link }: InterceptorSpec,
+  gateway: Owner,
+): Interceptor {
   // No target's name holds an underscore.
   const invoker = invokerOf(gateway, link, `interceptor_${points.join("_").toLowerCase()}`);
   const configuration = {

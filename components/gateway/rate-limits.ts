@@ -19,7 +19,9 @@ export function createRateLimits(
   const { context } = owner;
   let dependsOn = targets;
   for (const { site, dimensionKeys, entries } of limits) {
-    const checked = context.once("aws-native", () => context.scope.apply((scope) => checkProvider(scope, context, site)));
+    const checked = context.once("aws-native", () =>
+      context.scope.apply((scope) => checkProvider(scope, context, site)),
+    );
     const entry = owner.entry("limit", shortHash(dimensionKeys));
     const args = {
       gatewayIdentifier: pulumi.all([gatewayId, checked]).apply(([id]) => id),

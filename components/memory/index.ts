@@ -9,6 +9,7 @@ import { inputs, peek } from "../inputs";
 import { keyArnOf } from "../kms";
 
 import { agentCoreArn } from "../scope";
+import { deliverTelemetry } from "../telemetry";
 import { memoryName, memoryOwner, memoryRoleGrants } from "./grants";
 import type { Memory } from "../agent/outputs";
 
@@ -39,6 +40,7 @@ function createMemory(spec: NewMemory, owner: Owner): Memory {
     },
     owner.options({ ...guarded, dependsOn: role.policies }),
   );
+  deliverTelemetry(owner, spec, memory.arn);
   if (spec.deletionProtection) void explainProtection(memory, spec.key);
 
   const strategies: Memory["strategies"] = {};

@@ -18,7 +18,11 @@ const MAX_ACTION_CHARACTERS = 4000;
 const LONGEST_GATEWAY_ARN = "x".repeat(140);
 const LONGEST_CALLER = "x".repeat(110);
 
-export function readAccess({ policies: written, policyMode }: GatewaySettings, gateway: Governed, site: Site): AccessSpec | undefined {
+export function readAccess(
+  { policies: written, policyMode }: GatewaySettings,
+  gateway: Governed,
+  site: Site,
+): AccessSpec | undefined {
   if (!written) return policyMode && site.at("policyMode").error("has no effect without policies. Remove it.");
   const at = site.at("policies");
   const errorsBefore = countErrors(site);
@@ -31,7 +35,8 @@ export function readAccess({ policies: written, policyMode }: GatewaySettings, g
   );
   if (countErrors(site) > errorsBefore) return undefined;
   const policies = [...inCedar, ...short].flatMap((rule) => withinStack(rule.site, () => policiesOf(rule)) ?? []);
-  if (policies.length > MAX_POLICIES) at.error(`make ${policies.length} policies; AWS takes ${MAX_POLICIES}. Merge some.`);
+  if (policies.length > MAX_POLICIES)
+    at.error(`make ${policies.length} policies; AWS takes ${MAX_POLICIES}. Merge some.`);
   return { mode: policyMode ?? "ENFORCE", policies };
 }
 
@@ -52,7 +57,8 @@ function policiesOf({ policy, callers, tools, site }: Rule): AccessSpec["policie
         }));
   const standIns = callers && [...callers.agents, ...callers.roles].map(() => LONGEST_CALLER);
   const length = Math.max(0, ...policies.map((it) => statementOf(it.policy, LONGEST_GATEWAY_ARN, standIns).length));
-  if (length > MAX_STATEMENT) site.error(`makes a policy of ${length} characters; AWS takes ${MAX_STATEMENT}. Split it.`);
+  if (length > MAX_STATEMENT)
+    site.error(`makes a policy of ${length} characters; AWS takes ${MAX_STATEMENT}. Split it.`);
   return policies;
 }
 

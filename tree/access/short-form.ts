@@ -30,7 +30,9 @@ export function readShortForm(written: AccessRule, gateway: Governed, site: Site
   const rule = { site, callers: agents.length + roles.length > 0 ? { agents, roles } : undefined };
   if (!limits) return [{ ...rule, policy, tools }];
   return tools.map((tool) => {
-    const conditions = sortedEntries(limits).map(([name, limit]) => keeps(name, limit, tool, site.at("arguments", name)));
+    const conditions = sortedEntries(limits).map(([name, limit]) =>
+      keeps(name, limit, tool, site.at("arguments", name)),
+    );
     return { ...rule, policy: conditions.reduceRight(when, policy), tools: [tool] };
   });
 }
@@ -56,7 +58,8 @@ function hasClaim(name: string, values: string[]): Expr {
 function keeps(name: string, limit: ArgumentLimit, tool: Selection, site: Site): Expr {
   const conditions: Expr[] = [{ has: { left: INPUT, attr: name } }];
   if (Object.keys(limit).length === 0) site.error("needs min, max or oneOf.");
-  if ((limit.min ?? -Infinity) > (limit.max ?? Infinity)) site.error("has min above max, so no call passes. Swap them.");
+  if ((limit.min ?? -Infinity) > (limit.max ?? Infinity))
+    site.error("has min above max, so no call passes. Swap them.");
   const type = typeOf(name, limit, tool, site);
   if (!type) return allOf(conditions);
   const argument = attribute(INPUT, name);

@@ -20,7 +20,11 @@ export class CedarSource {
   siteAt(index: number): Site {
     const { site, file } = this;
     if (!file) return site;
-    const locate: Site["origin"]["locate"] = (path) => ({ ...site.origin.locate(path), file, line: this.lineAt(index) });
+    const locate: Site["origin"]["locate"] = (path) => ({
+      ...site.origin.locate(path),
+      file,
+      line: this.lineAt(index),
+    });
     return new Site(site.report, { ...site.origin, locate }, site.path);
   }
 

@@ -14,6 +14,7 @@ import {
   required,
   text,
 } from "./shapes";
+import { telemetry } from "./telemetry";
 
 export const memoryArn: TextShape = text({
   format: arnFormat(
@@ -163,6 +164,7 @@ export const memory: RecordShape = record("MemorySettings", "What agents remembe
     "Unless this was deployed as `false`, whatever would delete or replace the memory or a strategy fails.",
   ),
   description: description(1200),
+  ...telemetry,
   role,
   tags: ownTags,
 });

@@ -4,6 +4,7 @@ import type { Reading, Tags } from "../reading";
 import { type RoleSpec, readRole } from "../role";
 import type { Site } from "../site";
 import { quote } from "../suggest";
+import { type Telemetry, readTelemetry } from "../telemetry";
 import { type StrategySpec, readStrategies } from "./strategies";
 
 export interface ExistingMemory extends Pick<MemorySettings, "encryptionKey"> {
@@ -16,6 +17,7 @@ export interface NewMemory extends Pick<MemorySettings, "description" | "encrypt
   expiration: Later<number>;
   strategies: StrategySpec[];
   deletionProtection: boolean;
+  telemetry: Telemetry;
   role: RoleSpec;
   tags?: Tags;
 }
@@ -40,6 +42,7 @@ export function readMemory(written: MemorySettings, key: string, site: Site, rea
     expiration: site.at("expiration").whenKnown(written.expiration ?? DEFAULT_DAYS, readExpiration),
     strategies: readStrategies(written.strategies ?? [], site.at("strategies")),
     deletionProtection: written.deletionProtection ?? true,
+    telemetry: readTelemetry(written, site),
     role: readRole(written.role, site.at("role"), reading),
     tags: reading.tagsOf(written.tags, site),
   };

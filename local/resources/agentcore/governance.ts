@@ -34,7 +34,9 @@ function verifyStatement(statement: string, { store }: Context): void {
   const parsed = (require("@cedar-policy/cedar-wasm/nodejs") as typeof Cedar).policyToJson(statement);
   if (parsed.type === "failure") return invalid(`The statement is not one Cedar policy: ${parsed.errors[0]?.message}`);
   const { action, resource } = parsed.json;
-  const actions = ("entities" in action ? action.entities : "entity" in action ? [action.entity] : []) as Cedar.TypeAndId[];
+  const actions = (
+    "entities" in action ? action.entities : "entity" in action ? [action.entity] : []
+  ) as Cedar.TypeAndId[];
   if (resource.op === "All") invalid("A policy's resource must be a gateway, or the type AgentCore::Gateway.");
   if (!("entity" in resource)) return actions[0] && invalid("A policy that names actions must name its gateway.");
   const [gateway] = store.where(TYPES.gateway, "gatewayArn", (resource.entity as Cedar.TypeAndId).id);

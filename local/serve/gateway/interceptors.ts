@@ -27,7 +27,12 @@ export const intercept: Stage = async (exchange, next) => {
   } catch (error) {
     if (!(error instanceof InterceptorFailure)) throw error;
     plane.emit({ type: "warning", message: `Gateway "${keyOf(gateway)}": ${error.message}` });
-    return failure(message.id, ErrorCode.InternalError, isShown(gateway, error.cause) ? error.message : HIDDEN_CAUSE, 500);
+    return failure(
+      message.id,
+      ErrorCode.InternalError,
+      isShown(gateway, error.cause) ? error.message : HIDDEN_CAUSE,
+      500,
+    );
   }
 };
 
@@ -59,7 +64,8 @@ async function invoke({ plane, gateway, request, message }: Exchange, point: str
       throw new Error('it must return { interceptorOutputVersion: "1.0", mcp: { … } }.');
     }
     const status = answer.mcp.transformedGatewayResponse?.statusCode ?? 200;
-    if (!Number.isInteger(status) || status < 200 || status > 599) throw new Error("its statusCode is not one of HTTP's.");
+    if (!Number.isInteger(status) || status < 200 || status > 599)
+      throw new Error("its statusCode is not one of HTTP's.");
     return answer.mcp;
   } catch (cause) {
     throw new InterceptorFailure(`The ${point} interceptor failed: ${messageOf(cause)}`, { cause });

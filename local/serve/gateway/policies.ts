@@ -47,7 +47,10 @@ export const enforcePolicies: Stage = async (exchange, next) => {
     const answer = isAuthorizedPartial(ask(candidate, { __extn: { fn: "unknown", arg: "input" } }));
     return answer.type === "residuals" && answer.response.decision !== "deny";
   };
-  return next({ ...exchange, tools: async () => new Map([...(await exchange.tools())].filter(([, it]) => mayCall(it))) });
+  return next({
+    ...exchange,
+    tools: async () => new Map([...(await exchange.tools())].filter(([, it]) => mayCall(it))),
+  });
 };
 
 function refusalOf(question: Question): string | undefined {
