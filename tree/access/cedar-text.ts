@@ -24,7 +24,10 @@ export function readCedar(written: string, gateway: Governed, site: Site): Writt
   const source = CedarSource.read(written, site);
   if (!source) return undefined;
   const parts = cedar().policySetTextToParts(source.text);
-  if (parts.type === "failure") return void parts.errors.forEach((error) => source.report("error", error));
+  if (parts.type === "failure") {
+    for (const error of parts.errors) source.report("error", error);
+    return undefined;
+  }
   for (const template of parts.policy_templates) {
     source
       .siteAt(source.text.indexOf(template))
@@ -36,7 +39,10 @@ export function readCedar(written: string, gateway: Governed, site: Site): Writt
   return parts.policies.flatMap((text) => {
     const start = source.text.indexOf(text);
     const parsed = cedar().policyToJson(text);
-    if (parsed.type === "failure") return void parsed.errors.forEach((it) => source.report("error", it, start)) ?? [];
+    if (parsed.type === "failure") {
+      for (const error of parsed.errors) source.report("error", error, start);
+      return [];
+    }
     const { json: policy } = parsed;
     return { policy, site: source.siteAt(start), tools: toolsInScope(policy, gateway), text, source, start };
   });

@@ -40,8 +40,8 @@ export function readAgentCredentials(
     return { type: "SIGV4", signing: { service: "bedrock-agentcore" } };
   }
   const subject = { key: "an agent that takes JWTs", methods: ["CLIENT_CREDENTIALS"] as const };
-  const credentials = written && readCredentials(written, subject, at, reading);
-  if (written && credentials?.type !== "GATEWAY_IAM_ROLE") return credentials || undefined;
+  const credentials = written ? readCredentials(written, subject, at, reading) : undefined;
+  if (written && credentials?.type !== "GATEWAY_IAM_ROLE") return credentials;
   return site.error(
     `needs credentials, because ${quote(agent.key)} takes only JWTs. Name an OAuth2 client of its issuer.`,
   );
