@@ -42,6 +42,14 @@ describe("a harness in the tree", () => {
     });
   }
 
+  it("counts the variables that name its secret towards AWS's limit", () => {
+    const environment = { AA: "x".repeat(1900), BB: "x".repeat(1900) };
+    assertProblems(read(tree({ environment })), {});
+    assertProblems(read(tree({ environment, secrets: { CC: "x" } })), {
+      "agents.helper.environment": /AWS takes 4000/,
+    });
+  });
+
   it("refuses a gateway that its role cannot call", () => {
     const args = { ...tree({}, { gateway: "users" }), gateways: { users: { authorizer: JWT } } };
     assertProblems(read(args), { "agents.helper.gateway": /signs with its role/ });

@@ -32,14 +32,14 @@ const CODE_KEYS = ["handler", "runtime", "path", "package", "artifact"] as const
 const MAX_HEADERS = 20;
 const MAX_VARIABLE_LENGTH = 2048;
 
-/** Gives what the agent runs, and its other settings as the server needs them. */
+/** Gives what the agent runs, its other settings as the server needs them, and the variables yet to be added. */
 export function readHarness(
   harness: Harness,
   agent: AgentSettings,
   authorizer: AuthorizerSpec,
   agentSite: Site,
   reading: Reading,
-): { artifact: HarnessSpec; agent: AgentSettings } {
+): { artifact: HarnessSpec; agent: AgentSettings; added: Environment } {
   checkAgent(agent, agentSite, reading);
   const site = agentSite.at("harness");
   const isShared = authorizer.type === "CUSTOM_JWT";
@@ -95,6 +95,13 @@ export function readHarness(
       browser: false,
       codeInterpreter: false,
     },
+    // Their values are not known yet, so these are as long as they can be.
+    added: given([
+      [LAYOUT.nameVariable, "x".repeat(48)],
+      [VARIABLES.secretArn, secrets && "x".repeat(200)],
+      [VARIABLES.secretVersion, secrets && "x".repeat(64)],
+      [VARIABLES.filesBucket, makesFiles ? "x".repeat(63) : undefined],
+    ]),
   };
 }
 

@@ -42,7 +42,7 @@ export function readAgent(given: AgentSettings, key: string, site: Site, reading
     description: written.description,
     protocol: written.protocol ?? "HTTP",
     models: written.models,
-    environment: readVariables(written.environment ?? {}, links, site.at("environment")),
+    environment: readVariables(written.environment ?? {}, links, site.at("environment"), harness?.added),
     network: readNetwork(written.network, site.at("network")),
     lifecycle: readLifecycle(written.lifecycle ?? {}, site.at("lifecycle")),
     requestHeaders: readHeaders(written.requestHeaders?.allowlist, authorizer, site.at("requestHeaders", "allowlist")),

@@ -9,9 +9,11 @@ const MAX_VARIABLES = 50;
 const SHORTEST_URL = "https://a-abcdefghij.gateway.bedrock-agentcore.us-east-1.amazonaws.com/mcp";
 const SHORTEST_ID = "a-abcdefghij";
 
-/** Checks an agent's own variables together with those that its links will add. */
-export function readVariables(own: Environment, links: Links, site: Site): Environment {
-  const all = Object.fromEntries(Object.entries(own).map(([name, it]) => [name, typeof it === "string" ? it : ""]));
+/** Checks an agent's own variables together with those that its links will add, and any others that are `added`. */
+export function readVariables(own: Environment, links: Links, site: Site, added?: Environment): Environment {
+  const all = Object.fromEntries(
+    Object.entries({ ...own, ...added }).map(([name, it]) => [name, typeof it === "string" ? it : ""]),
+  );
   for (const [link, name] of Object.entries(LINK_VARIABLES)) {
     if (typeof links[link as keyof Links] !== "object") continue;
     const value = link === "gateway" ? "URL" : "id";
