@@ -5,11 +5,11 @@ import { supplyFilesBucket } from "../builtins/files";
 import { supplySecrets } from "../builtins/secrets";
 import type { Owner } from "../context";
 import { InvalidTreeError } from "../errors";
-import { underscored } from "../names";
 import { type Content, fileContent, textContent } from "../zip/contents";
 import { isCredential, isLitter } from "../zip/exclusions";
 import { walk } from "../zip/walk";
 import { type Artifact, zipArtifact } from "./artifact";
+import { runtimeNameOf } from "./name";
 
 const START = { language: "node", version: "22", deployedEntry: "index.js" } as const;
 
@@ -22,7 +22,7 @@ export function harnessArtifact(owner: Owner, spec: HarnessSpec): Artifact {
     ...(spec.secrets ? [supplySecrets(owner, spec.secrets)] : []),
     ...(spec.makesFiles ? [supplyFilesBucket(owner)] : []),
   ];
-  const name = { [LAYOUT.nameVariable]: owner.physicalName(underscored(48)) };
+  const name = { [LAYOUT.nameVariable]: runtimeNameOf(owner) };
   return {
     configuration,
     grants: [...grants, ...supplies.flatMap((supply) => supply.grants)],

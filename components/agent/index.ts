@@ -13,12 +13,13 @@ import { agentCoreTrust, createRole } from "../iam/role";
 import { inputs, peek, unlessEmpty } from "../inputs";
 import { memoryOf } from "../memory";
 import { modelGrants } from "../models";
-import { underscored } from "../names";
 import { Part } from "../part";
 import { agentCoreArn, parseArn } from "../scope";
+import { deliverTelemetry } from "../telemetry";
 import { createArtifact } from "./artifact";
 import { baseGrants } from "./grants";
 import { linksOf } from "./links";
+import { agentOwner, runtimeNameOf } from "./name";
 import type { EndpointResource, Memory } from "./outputs";
 import type * as retention from "./retention";
 
@@ -49,7 +50,7 @@ export class Agent extends pulumi.ComponentResource {
     super(TYPE, name, {}, opts);
     const owner = ownerFor(this);
 
-    const runtimeName = owner.physicalName(underscored(48));
+    const runtimeName = runtimeNameOf(owner);
     const artifact = createArtifact(owner, spec);
     const links = linksOf(spec, owner.context);
     const environment: Environment = Object.assign(
@@ -85,6 +86,7 @@ export class Agent extends pulumi.ComponentResource {
       },
       owner.options({ dependsOn: peek(pulumi.output(sizeChecked)).then(() => role.policies) }),
     );
+    deliverTelemetry(owner, spec, runtime.agentRuntimeArn);
     if (spec.logRetentionInDays !== undefined) {
       // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few agents set it.
       (require("./retention") as typeof retention).setLogRetention(owner, spec, runtimeName, runtime.agentRuntimeId);
@@ -105,7 +107,7 @@ export class Agent extends pulumi.ComponentResource {
 /** @internal The component for an entry of `agents`, created on first use. */
 export function agentOf(spec: AgentSpec, context: Context): Agent {
   return context.once(spec, () => {
-    const owner = context.root.entry("agent", spec.key);
+    const owner = agentOwner(spec.key, context);
     return new Agent(owner.name, Part.of(spec, owner), { parent: owner.parent });
   });
 }

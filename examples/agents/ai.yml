@@ -38,6 +38,6 @@ ai:
       models: [us.amazon.nova-pro-v1:0]
       browser: false
       codeInterpreter: false
-      logRetentionInDays: 30
+      logs: { retentionInDays: 30 }
       endpoints:
         - name: live

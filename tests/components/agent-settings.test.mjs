@@ -36,14 +36,14 @@ describe("an agent's settings", () => {
       lifecycle: { idleRuntimeSessionTimeout: 900, maxLifetime: 600 },
       requestHeaders: { allowlist: ["X-Amz-Date", "X-Amzn-Bedrock-AgentCore-Runtime-Custom-User"] },
       endpoints: [{}, {}],
-      logRetentionInDays: 2,
+      logs: { retentionInDays: 2 },
     };
     assertProblems(readBot(bot), {
       "agents.bot.network": /both subnets and securityGroups/,
       "agents.bot.lifecycle": /longer than maxLifetime/,
       "agents.bot.requestHeaders.allowlist[0]": /reserved/,
       "agents.bot.endpoints[1]": /as an earlier one/,
-      "agents.bot.logRetentionInDays": /1, 3, 5/,
+      "agents.bot.logs.retentionInDays": /1, 3, 5/,
     });
   });
 
@@ -105,7 +105,7 @@ describe("an agent's settings", () => {
   });
 
   it("sets the retention of each endpoint's logs, whether or not AWS has made the group", async () => {
-    const stack = await deploy({ agents: { bot: { logRetentionInDays: 14, endpoints: [{ name: "live" }] } } });
+    const stack = await deploy({ agents: { bot: { logs: { retentionInDays: 14 }, endpoints: [{ name: "live" }] } } });
     const prefix = `/aws/bedrock-agentcore/runtimes/${runtimeOf(stack).agentRuntimeId}`;
     const groups = { [`${prefix}-DEFAULT`]: "for ever" };
     const sdk = await import("@aws-sdk/client-cloudwatch-logs");

@@ -6,14 +6,14 @@ import { type NetworkSpec, readNetwork } from "../network";
 import type { Reading, Tags } from "../reading";
 import { type RoleSpec, readRole } from "../role";
 import type { Site } from "../site";
+import { type Telemetry, readTelemetry } from "../telemetry";
 import { type ArtifactSpec, readArtifact } from "./artifact";
 import { readHarness } from "./harness";
 import { LINK_VARIABLES, type Links, readLinks } from "./links";
-import { type EndpointSpec, readEndpoints, readHeaders, readLifecycle, readRetention } from "./settings";
+import { type EndpointSpec, readEndpoints, readHeaders, readLifecycle } from "./settings";
 import { readVariables } from "./variables";
 
-export interface AgentSpec
-  extends Links, Pick<AgentSettings, "description" | "protocol" | "models" | "logRetentionInDays"> {
+export interface AgentSpec extends Links, Pick<AgentSettings, "description" | "protocol" | "models"> {
   /** Empty for an agent that stands alone. */
   key: string;
   site: Site;
@@ -24,6 +24,8 @@ export interface AgentSpec
   lifecycle: Later<Record<keyof Lifecycle, number>>;
   requestHeaders?: Later<string>[];
   endpoints: EndpointSpec[];
+  telemetry: Telemetry;
+  logRetentionInDays?: Later<number>;
   role: RoleSpec;
   tags?: Tags;
 }
@@ -38,6 +40,7 @@ export function readAgent(given: AgentSettings, key: string, site: Site, reading
   const harness = given.harness && readHarness(given.harness, given, authorizer, site, reading);
   const written = harness?.agent ?? given;
   const links = readLinks(written, key, site, reading);
+  const telemetry = readTelemetry(written, site);
   const settings = {
     description: written.description,
     protocol: written.protocol ?? "HTTP",
@@ -47,7 +50,8 @@ export function readAgent(given: AgentSettings, key: string, site: Site, reading
     lifecycle: readLifecycle(written.lifecycle ?? {}, site.at("lifecycle")),
     requestHeaders: readHeaders(written.requestHeaders?.allowlist, authorizer, site.at("requestHeaders", "allowlist")),
     endpoints: readEndpoints(written.endpoints ?? [], site.at("endpoints")),
-    logRetentionInDays: readRetention(written.logRetentionInDays, site.at("logRetentionInDays")),
+    telemetry,
+    logRetentionInDays: telemetry.logs?.retentionInDays,
     role: readRole(written.role, site.at("role"), reading),
     tags: reading.tagsOf(written.tags, site),
   };

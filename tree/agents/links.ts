@@ -28,7 +28,11 @@ export const LINK_VARIABLES: Record<keyof Links, string> = {
 export function readLinks(written: AgentSettings, key: string, site: Site, reading: Reading): Links {
   const { browser = true, codeInterpreter = true } = written;
   return {
-    gateway: readGatewayLink(written.gateway, site, reading),
+    // The default gateway serves every tool, so an agent that is one could call itself through it.
+    gateway:
+      written.gateway === undefined && reading.toolAgents.has(key)
+        ? undefined
+        : readGatewayLink(written.gateway, site, reading),
     memory: readMemoryLink(written.memory, key, site.at("memory"), reading),
     browser: readSandboxLink(browser, "browser-custom", site.at("browser"), (given, at) =>
       typeof given === "string"

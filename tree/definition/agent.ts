@@ -19,6 +19,7 @@ import {
   required,
   text,
 } from "./shapes";
+import { telemetry } from "./telemetry";
 
 const RUNTIMES = ["nodejs22.x", ...["3.10", "3.11", "3.12", "3.13", "3.14"].map((version) => `python${version}`)];
 
@@ -181,10 +182,7 @@ export const agent: RecordShape = record(
     lifecycle: optional(lifecycle, "How long a session lives."),
     requestHeaders: optional(requestHeaders, "Which of a caller's headers reach the agent."),
     endpoints: optional(list(endpoint, { max: 10 }), "Named endpoints, besides the `DEFAULT` one that AWS makes."),
-    logRetentionInDays: optional(
-      integer({ min: 1, max: 3653 }),
-      "How long its logs are kept, in one of CloudWatch's periods. By default, for ever. Removing it changes nothing.",
-    ),
+    ...telemetry,
     description: description(1200),
     role,
     tags: ownTags,
