@@ -10,6 +10,7 @@ import {
   parseManifest,
   parseSkillReference,
 } from "../../runtime/catalogue/skills";
+import { readText } from "../document";
 import type { Site } from "../site";
 import { quote } from "../suggest";
 
@@ -68,7 +69,8 @@ function readFolder(entry: string, site: Site): LocalSkill | undefined {
   if (!manifest)
     return site.error(`${entry} is not a folder with a SKILL.md. Paths are relative to the tree's folder.`);
   const file = `${entry.replace(/\/$/, "")}/${manifest}`;
-  const text = site.readText(file);
+  // `site.readText` would count it among the tree's files, which other entries' zips leave out.
+  const text = site.attempt(file, () => readText(path.join(folder, manifest)));
   try {
     return text === undefined ? undefined : { name: parseManifest(text).name, folder, site };
   } catch (error) {
