@@ -1,3 +1,4 @@
+import { warnOfAgentsWithoutTools } from "./access/reach";
 import type { AgentSpec } from "./agents";
 import type { CredentialSpec } from "./credentials";
 import type { Service } from "./file";
@@ -31,6 +32,7 @@ export function expand(given: Ai, site: Site): Tree {
   for (const tool of reading.tools.all().filter((tool) => !served.has(tool))) {
     tool.site.warn("is in no gateway, so it is not deployed. List it under a gateway's tools.");
   }
+  warnOfAgentsWithoutTools(tree.agents);
   return tree;
 }
 
