@@ -36,6 +36,7 @@ export function findTreeFile(
 
 export function readFile({ stage, ...args }: FileArguments): trees.Result {
   // `dev` finds the file in one thread and reads it in another.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { readAiTree } = require("../tree") as typeof trees;
   return readAiTree(args, process.cwd(), stage);
 }

@@ -1,8 +1,18 @@
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type FSWatcher, watch } from "chokidar";
 import { isForbidden, isLitter, isVirtualenv } from "../../components/zip/exclusions";
 import type { Outline } from "./outline";
+
+const EMPTY_WAIT_MS = 5;
+const EMPTY_TRIES = 50;
+
+/** Stamps, beside those of ordinary files. */
+const FOLDER = "folder";
+const OUTPUT = "output";
+
+const isNoise = (name: string): boolean => isForbidden(name) || isLitter(name) || name.endsWith(".log");
 
 /** Notes which of a project's files were saved. */
 export class Changes {
@@ -33,8 +43,10 @@ export class Changes {
     for (const file of this.named) this.notice(file);
   }
 
-  /** The files that changed since the last time. */
-  take(): Set<string> {
+  /** The files that changed since the last time. A file that is being saved is empty at first, so that is waited out. */
+  async take(): Promise<Set<string>> {
+    const isEmpty = (file: string): boolean => this.stamps.get(file)?.startsWith("0 ") === true;
+    for (let tries = 0; tries < EMPTY_TRIES && [...this.changed].some(isEmpty); tries++) await sleep(EMPTY_WAIT_MS);
     const { changed } = this;
     this.changed = new Set();
     return changed;
@@ -80,14 +92,9 @@ export class Changes {
     try {
       const stats = fs.statSync(file, { bigint: true });
       if (this.outputs.some(({ dev, ino }) => dev === stats.dev && ino === stats.ino)) return OUTPUT;
-      return stats.isDirectory() ? FOLDER : `${stats.ino} ${stats.size} ${stats.ctimeNs}`;
+      return stats.isDirectory() ? FOLDER : `${stats.size} ${stats.ino} ${stats.ctimeNs}`;
     } catch {
       return undefined;
     }
   }
 }
-
-const FOLDER = "folder";
-const OUTPUT = "output";
-
-const isNoise = (name: string): boolean => isForbidden(name) || isLitter(name) || name.endsWith(".log");

@@ -10,6 +10,8 @@ import type { Outline } from "./outline";
 
 /** An editor's save is several steps. Only a call makes a reload start sooner. */
 const QUIET_MS = 50;
+/** Files that never stop changing must not hold a call for ever. */
+const MAX_RETRIES = 2;
 
 export interface Loaded {
   store: Store;
@@ -49,7 +51,13 @@ export class LiveTree {
       this.changes.poll();
       this.reload();
     }));
-    return (await this.latest).store;
+    // A reload that met another save may have read half a file.
+    for (let tries = 0; ; tries++) {
+      const { latest } = this;
+      const { store } = await latest;
+      this.reload();
+      if (latest === this.latest || tries === MAX_RETRIES) return store;
+    }
   }
 
   async close(): Promise<void> {
@@ -67,7 +75,7 @@ export class LiveTree {
     if (!this.isStale) return;
     this.isStale = false;
     this.latest = this.latest.then(async (lastGood) => {
-      const changed = this.changes.take();
+      const changed = await this.changes.take();
       // A reload that was queued earlier has covered them.
       if (changed.size === 0) return lastGood;
       this.definitionsChanged ||= lastGood.outline.definitions.some((file) => changed.has(file));

@@ -1,10 +1,14 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import { setMocks } from "@pulumi/pulumi/runtime/mocks";
-import { waitForRPCs } from "@pulumi/pulumi/runtime/settings";
-import { withLocalStorage } from "@pulumi/pulumi/runtime/state";
+import * as settings from "@pulumi/pulumi/runtime/settings";
+import * as state from "@pulumi/pulumi/runtime/state";
 import { LocalCloud } from "../../local/cloud";
 import { mocksFor } from "../../local/mocks";
+
+// The Automation API runs inline programs with these two, which the SDK leaves out of its declarations.
+const { waitForRPCs } = settings as unknown as { waitForRPCs(): Promise<void> };
+const { withLocalStorage } = state as unknown as { withLocalStorage(run: () => Promise<void>): Promise<void> };
 
 export interface ProgramOptions {
   project: string;
