@@ -1,25 +1,18 @@
 import * as pulumi from "@pulumi/pulumi";
 import { peek } from "../components/inputs";
-import { type TypeSpec, resolve } from "./schema";
-
-/** Python leaves the keys inside a union in snake_case. */
-const spelling = (key: string): string => key.replaceAll("_", "").toLowerCase();
+import { type TypeSpec, partOf } from "./schema";
 
 /** Turns each Output of a map or list, where the schema allows one, into a map or list of Outputs. */
 export async function spreadCollections(value: unknown, declared: TypeSpec): Promise<unknown> {
   if (pulumi.Output.isInstance(value)) return declared.plain ? value : spread(value, declared);
   if (typeof value !== "object" || value === null) return value;
-
-  const isMap = (option: TypeSpec): boolean => resolve(option).type === "object";
-  const { items, additionalProperties, properties = {} } = resolve(declared.oneOf?.find(isMap) ?? declared);
-  if (Array.isArray(value)) return Promise.all(value.map((item) => spreadCollections(item, items ?? {})));
-  const typeOf = (key: string): TypeSpec | undefined =>
-    additionalProperties ?? Object.entries(properties).find(([name]) => spelling(name) === spelling(key))?.[1];
-  const entries = Object.entries(value).map(async ([key, part]) => {
-    const type = typeOf(key);
-    return [key, type ? await spreadCollections(part, type) : part];
-  });
-  return Object.fromEntries(await Promise.all(entries));
+  const entries = await Promise.all(
+    Object.entries(value).map(async ([key, part]) => {
+      const type = partOf(declared, key);
+      return [key, type ? await spreadCollections(part, type) : part];
+    }),
+  );
+  return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
 }
 
 async function spread(whole: pulumi.Output<unknown>, { items, additionalProperties }: TypeSpec): Promise<unknown> {

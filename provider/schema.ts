@@ -39,3 +39,14 @@ function pick(value: unknown, type: TypeSpec): unknown {
   }
   return value;
 }
+
+/** Python leaves the keys inside a union in snake_case. */
+const spelling = (key: string): string => key.replaceAll("_", "").toLowerCase();
+
+/** The type of an item, entry or property. Free-form data and unknown keys have none. */
+export function partOf(declared: TypeSpec, key: string): TypeSpec | undefined {
+  const fullForm = declared.oneOf?.find((option) => resolve(option).type === "object");
+  const { items, additionalProperties, properties = {} } = resolve(fullForm ?? declared);
+  const property = Object.entries(properties).find(([name]) => spelling(name) === spelling(key));
+  return items ?? additionalProperties ?? property?.[1];
+}
