@@ -68,7 +68,7 @@ describe("a YAML program", () => {
       ...program(undefined, { main: "infra" }),
       "infra/Main.yaml": { resources: { shop: ai({ file: "../ai.yml" }) } },
       "infra/tsconfig.json": { compilerOptions: { target: "es2022", module: "nodenext" } },
-      "ai.yml": { ai: { functions: { pricing: PRICING }, tools: { prices: PRICES } } },
+      "ai.yml": { functions: { pricing: PRICING }, ai: { tools: { prices: PRICES } } },
     });
     await project.up();
     await assertSellsCoffee((await project.cloud()).store);
@@ -85,9 +85,9 @@ describe("a YAML program", () => {
   });
 
   it("gives the line of a problem in a tree file", async () => {
-    const file = "ai:\n  functions:\n    pricing:\n      handler: handlers/pricing.handler\n      timeout: 0\n";
+    const file = "ai: {}\nfunctions:\n  pricing:\n    handler: handlers/pricing.handler\n    timeout: 0\n";
     const output = await refusal({ ...program({ shop: ai({ file: "ai.yml" }) }), "ai.yml": file });
-    assert.match(output, /property args\.file has a problem: ai\.yml:5: ai\.functions\.pricing\.timeout: must be/);
+    assert.match(output, /property args\.file has a problem: ai\.yml:5: functions\.pricing\.timeout: must be/);
   });
 
   it("reports a bad secret, which is checked when it resolves, without its value", async () => {
