@@ -22,6 +22,7 @@ export function readInterceptors(written: Interceptors, site: Site, reading: Rea
     return link ? [{ points: [POINTS[key]], function: link, passRequestHeaders }] : [];
   });
   const [first, second] = interceptors;
-  const areOne = first?.function === second?.function && first?.passRequestHeaders === second?.passRequestHeaders;
+  const [one, other] = interceptors.map(({ function: link }) => ("key" in link ? link : link.arn));
+  const areOne = one === other && first?.passRequestHeaders === second?.passRequestHeaders;
   return first && areOne ? [{ ...first, points: ["REQUEST", "RESPONSE"] }] : interceptors;
 }

@@ -5,7 +5,7 @@ import { quote, suggest } from "../suggest";
 import { qualifiedName } from "../tools";
 import { type Selection, toolsIn } from "../tools/selection";
 import { ACTION, GATEWAY, INPUT, cedar, idsIn, nodesOf } from "./cedar";
-import type { Governed, Rule } from "./rule";
+import { type Governed, type Rule, actionIdOf } from "./rule";
 import { ALL_TOOLS, schemaOf } from "./schema";
 import { CedarSource } from "./source";
 
@@ -61,12 +61,23 @@ function toolsInScope({ action }: PolicyJson, { tools }: Governed): Selection[] 
 
 /** Has Cedar check policies against the gateway's tools, as AWS would minutes into a deployment. */
 export function validate(rules: WrittenRule[], gateway: Governed): void {
-  const sound = rules.filter(checkBeyondTypes);
-  if (sound.length === 0) return;
+  if (rules.length === 0) return;
+  const actions = [
+    ...ALL_TOOLS,
+    ...gateway.tools.flatMap((target) => [{ target }, ...toolsIn(target)].map(actionIdOf)),
+  ];
+  const listed = new Set(actions);
   const prefixes = gateway.tools.filter(({ tools }) => !tools).map(({ name }) => qualifiedName(name, ""));
-  const unlisted = sound
-    .flatMap(({ policy }) => idsIn(policy, ACTION))
-    .filter((id) => prefixes.some((prefix) => id.startsWith(prefix)));
+  const isUnlisted = (id: string): boolean => prefixes.some((prefix) => id.startsWith(prefix));
+  const sound = rules.filter((rule) => {
+    const unknown = idsIn(rule.policy, ACTION).filter((id) => !listed.has(id) && !isUnlisted(id));
+    for (const id of unknown) {
+      const site = rule.source.siteAt(rule.start + Math.max(0, rule.text.indexOf(`"${id}"`)));
+      site.error(`${quote(id)} is not a tool of this gateway. ${suggest(id, [...listed])}`);
+    }
+    return checkBeyondTypes(rule) && unknown.length === 0;
+  });
+  const unlisted = sound.flatMap(({ policy }) => idsIn(policy, ACTION)).filter(isUnlisted);
   const texts = sound.map(({ text }) => text);
   const answer = cedar().validate({
     schema: schemaOf(gateway, texts.join("\n"), unlisted),

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type * as Cedar from "@cedar-policy/cedar-wasm/nodejs";
+import type { TypeAndId } from "@cedar-policy/cedar-wasm/nodejs";
+import { actionsOf, cedar } from "../../cedar";
 import { KEY_ARN } from "../arns";
 import { invalid, refuse } from "../errors";
 import { between, has, matches, oneOf, size } from "../fields";
@@ -31,19 +32,17 @@ const policyEngine = rules<{ name: string }>({
 
 /** AWS checks a policy against the gateway that it names, which must have the policy's targets by then. */
 function verifyStatement(statement: string, { store }: Context): void {
-  const parsed = (require("@cedar-policy/cedar-wasm/nodejs") as typeof Cedar).policyToJson(statement);
+  const parsed = cedar().policyToJson(statement);
   if (parsed.type === "failure") return invalid(`The statement is not one Cedar policy: ${parsed.errors[0]?.message}`);
-  const { action, resource } = parsed.json;
-  const actions = (
-    "entities" in action ? action.entities : "entity" in action ? [action.entity] : []
-  ) as Cedar.TypeAndId[];
+  const { resource } = parsed.json;
+  const actions = actionsOf(parsed.json);
   if (resource.op === "All") invalid("A policy's resource must be a gateway, or the type AgentCore::Gateway.");
-  if (!("entity" in resource)) return actions[0] && invalid("A policy that names actions must name its gateway.");
-  const [gateway] = store.where(TYPES.gateway, "gatewayArn", (resource.entity as Cedar.TypeAndId).id);
+  if (!("entity" in resource)) return actions && invalid("A policy that names actions must name its gateway.");
+  const [gateway] = store.where(TYPES.gateway, "gatewayArn", (resource.entity as TypeAndId).id);
   if (!gateway) return;
   const targets = store.where(TYPES.target, "gatewayIdentifier", gateway.id).map(({ state }) => state.name);
-  const unknown = actions.find(({ id }) => !["Mcp", "CallTool", ...targets].includes(id.split("___")[0]));
-  if (unknown) invalid(`unrecognized action \`${unknown.type}::"${unknown.id}"\``);
+  const unknown = actions?.find((id) => !["Mcp", "CallTool", ...targets].includes(id.split("___")[0]));
+  if (unknown) invalid(`unrecognized action AgentCore::Action::"${unknown}"`);
 }
 
 const cedarPolicy = rules<{ name: string; policyEngineId: string; definition: { cedar: { statement: string } } }>({
