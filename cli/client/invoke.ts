@@ -34,11 +34,19 @@ export async function invoke(words: string[], options: InvokeOptions): Promise<v
     try {
       const response = await invokeAgent(agent, body, options.session);
       if (!response.ok) throw refusal(agent, response.status, await response.text());
-      await print(response, options.json === true);
+      const isJson = response.headers.get("content-type")?.startsWith("application/json");
+      const [answer] = await Promise.all([isJson ? response.clone().text() : "", print(response, options.json)]);
+      requireHarnessSuccess(answer);
     } catch (error) {
       throw error instanceof Failure ? error : new Failure(`the call to ${agent.key} broke off: ${messageOf(error)}`);
     }
   });
+}
+
+/** A harness reports a failed run with status 200. */
+function requireHarnessSuccess(answer: string): void {
+  const { harness_name: name, error } = (parseJson(answer) ?? {}) as { harness_name?: string; error?: string };
+  if (name !== undefined && error) throw new Failure(`the run failed: ${error}`);
 }
 
 function payloadOf(text: string): string {
@@ -48,7 +56,7 @@ function payloadOf(text: string): string {
 }
 
 /** Text prints as it arrives. As JSON, each event of a stream is one line, and any other answer is one value. */
-async function print(response: Response, asJson: boolean): Promise<void> {
+async function print(response: Response, asJson = false): Promise<void> {
   const isStream = response.headers.get("content-type")?.startsWith("text/event-stream");
   if (!response.body || (asJson && !isStream)) return console.log(jsonLine(await response.text()));
   let last = "\n";

@@ -43,7 +43,8 @@ export async function dev(given: string | undefined, { port, auth, ...options }:
       const reason = error.code === "EADDRINUSE" ? "is in use" : `cannot be opened (${error.code})`;
       throw new Failure(`port ${port} ${reason}. Choose another with --port.`);
     });
-    await Promise.race([stopped, tree.start(reading).then(() => stopped)]);
+    // The first call needs ajv, and this thread is idle while the other deploys.
+    await Promise.race([stopped, Promise.all([tree.start(reading), import("ajv"), stopped])]);
   } finally {
     await Promise.all([plane?.close(), tree.close(), builder.close()]);
     withdraw();
@@ -52,5 +53,20 @@ export async function dev(given: string | undefined, { port, auth, ...options }:
 
 function show(event: ServeEvent): void {
   record(event);
-  (event.type === "warning" ? console.error : console.log)(`${clock()} ${eventLine(event)}`);
+  const line = `${clock()} ${eventLine(event)}`;
+  if (event.type === "warning") console.error(line);
+  else print(line);
+}
+
+let unprinted = "";
+
+/** The lines of one turn of the event loop are written together, since each write holds up the server. */
+function print(line: string): void {
+  if (!unprinted) {
+    setImmediate(() => {
+      process.stdout.write(unprinted);
+      unprinted = "";
+    });
+  }
+  unprinted += `${line}\n`;
 }

@@ -1,4 +1,6 @@
 import path from "node:path";
+import { isLitter } from "../../components/zip/exclusions";
+import { walk } from "../../components/zip/walk";
 import type { Tree } from "../../tree";
 import type { Problem } from "../../tree/problems";
 import type { SourceCode } from "../../tree/source-code";
@@ -26,7 +28,10 @@ export function sourcesOf({ functions, agents }: Tree): SourceCode[] {
 
 export function outlineOf(file: string, tree: Tree | undefined, problems: Problem[], files: Iterable<string>): Outline {
   const sources = tree ? sourcesOf(tree) : [];
-  const readyZips = tree?.agents.flatMap(({ artifact }) => (artifact.kind === "zip" ? [artifact.file] : [])) ?? [];
+  const artifacts = tree?.agents.map(({ artifact }) => artifact) ?? [];
+  const readyZips = artifacts.flatMap((it) => (it.kind === "zip" ? [it.file] : []));
+  const skills = artifacts.flatMap((it) => (it.kind === "harness" ? it.skills.map(({ folder }) => folder) : []));
+  const skillFiles = skills.flatMap((folder) => walk(folder, ({ base }) => !isLitter(base)).map((it) => it.path));
   const tools = tree?.gateways.map(({ key, tools }): [string, string[]] => [
     key,
     tools.flatMap((target) => (target.tools ?? [{ name: "*" }]).map(({ name }) => qualifiedName(target.name, name))),
@@ -34,9 +39,9 @@ export function outlineOf(file: string, tree: Tree | undefined, problems: Proble
   return {
     isValid: tree !== undefined,
     problems,
-    definitions: [path.resolve(file), ...files, ...readyZips],
+    definitions: [path.resolve(file), ...files, ...readyZips, ...skillFiles],
     entries: sources.map(({ root, entry }) => path.join(root, entry)),
-    folders: [path.dirname(path.resolve(file)), ...sources.map(({ root }) => root)],
+    folders: [path.dirname(path.resolve(file)), ...sources.map(({ root }) => root), ...skills],
     tools: Object.fromEntries(tools ?? []),
   };
 }

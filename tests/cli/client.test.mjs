@@ -132,6 +132,17 @@ describe("a deployed stack", () => {
     );
   });
 
+  it("fails when a harness reports a failed run", async () => {
+    for (const [error, status] of [
+      ["no model", 1],
+      [null, 0],
+    ]) {
+      answer = (_, response) => (response.setHeader("content-type", "application/json"), { harness_name: "h", error });
+      const result = await invoke([RUNTIME, "hello"]);
+      assert.deepEqual([result.status, JSON.parse(result.stdout).error], [status, error]);
+    }
+  });
+
   it("keeps real credentials from other hosts, and tokens from plain http", async () => {
     answer = () => "ok";
     for (const url of [

@@ -11,6 +11,7 @@ import { SHOP, SHOP_TOOLS, startDev, toolNamed, until } from "../support/dev.mjs
 import { folderWith, writeFiles } from "../support/folders.mjs";
 import { callTool, connect, listTools } from "../support/mcp.mjs";
 import { post } from "../support/served-stack.mjs";
+import { DISCOVERY_URL } from "../support/trees.mjs";
 
 const treeWith = (ai = {}, handler = "one.handler") => ({
   functions: { one: { handler } },
@@ -119,6 +120,23 @@ describe("dev", () => {
     assert.match(dev.output, /Agent boxed .*\n.*Set its handler/);
     assert.match((await run(dev.folder, ["invoke", "boxed", "hi"])).stderr, /is an image\. Set its handler/);
     assert.match((await run(dev.folder, ["invoke", "hi"])).stderr, /several agents.*bot, boxed/);
+  });
+
+  it("lets its own token into a JWT agent, with every custom claim, and no other", async () => {
+    const claim = (name, type, claimMatchOperator, claimMatchValue) => ({
+      inboundTokenClaimName: name,
+      inboundTokenClaimValueType: type,
+      authorizingClaimMatchValue: { claimMatchOperator, claimMatchValue },
+    });
+    const customClaims = [
+      claim("tier", "STRING", "EQUALS", { matchValueString: "gold" }),
+      claim("groups", "STRING_ARRAY", "CONTAINS", { matchValueString: "staff" }),
+      claim("groups", "STRING_ARRAY", "CONTAINS_ANY", { matchValueStringList: ["eu", "us"] }),
+    ];
+    const bot = { path: "bot", authorizer: { jwt: { discoveryUrl: DISCOVERY_URL, customClaims } } };
+    await start({ "ai.yml": treeWith({ agents: { bot } }), "bot/agent.js": agentSaying("welcome") });
+    assert.equal((await run(dev.folder, ["invoke", "hi"])).stdout, "welcome\n");
+    assert.match((await run(dev.folder, ["invoke", "hi", "--token", "garbage"])).stderr, /answered 401/);
   });
 
   it("takes the AWS SDK from the project, and says what to install", async () => {

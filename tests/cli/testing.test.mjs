@@ -20,8 +20,10 @@ describe("runLocally", () => {
   after(() => process.chdir(previous));
 
   it("hands back gateways that list and call behind every authorizer", async () => {
+    const { emit } = process;
     const stack = await runLocally(async () => new Ai("shop", { functions, ...ai }), { region: "eu-west-1" });
     try {
+      assert.equal(process.emit, emit);
       assert.deepEqual(Object.keys(stack.gateways), ["iam", "jwt", "open"]);
       for (const gateway of Object.values(stack.gateways)) {
         assert.equal((await gateway.listTools()).length, SHOP_TOOLS.length);

@@ -1,5 +1,6 @@
 import { createRemoteJWKSet, type JWTVerifyGetKey } from "jose";
 import { messageOf } from "../errors";
+import { destinationOf } from "../outbound/endpoints";
 
 export interface Issuer {
   issuer: string;
@@ -23,9 +24,11 @@ export function issuerAt(discoveryUrl: string): Promise<Issuer> {
 }
 
 async function discover(discoveryUrl: string): Promise<Issuer> {
-  const response = await fetch(discoveryUrl, { signal: AbortSignal.timeout(DISCOVERY_TIMEOUT_MS) });
+  const response = await fetch(destinationOf(new URL(discoveryUrl)), {
+    signal: AbortSignal.timeout(DISCOVERY_TIMEOUT_MS),
+  });
   if (!response.ok) throw new Error(`status ${response.status}`);
   const { issuer, jwks_uri } = (await response.json()) as { issuer?: string; jwks_uri?: string };
   if (!issuer || !jwks_uri) throw new Error("it names no issuer or no jwks_uri");
-  return { issuer, keys: createRemoteJWKSet(new URL(jwks_uri)) };
+  return { issuer, keys: createRemoteJWKSet(destinationOf(new URL(jwks_uri))) };
 }

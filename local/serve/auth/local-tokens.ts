@@ -16,7 +16,7 @@ export class LocalTokens {
       aud: allowedAudiences?.[0],
       client_id: allowedClients?.[0],
       scope: allowedScopes?.join(" "),
-      ...Object.fromEntries(customClaims.map((rule) => [rule.inboundTokenClaimName, valueFor(rule)])),
+      ...claimsFor(customClaims),
     };
     return new SignJWT(claims).setProtectedHeader({ alg: "HS256", kid: KEY_ID }).sign(this.key);
   }
@@ -29,7 +29,12 @@ export class LocalTokens {
   }
 }
 
-function valueFor({ authorizingClaimMatchValue: { claimMatchOperator, claimMatchValue } }: CustomClaim): unknown {
-  const { matchValueString, matchValueStringLists = [matchValueString] } = claimMatchValue;
-  return claimMatchOperator === "EQUALS" ? matchValueString : matchValueStringLists;
+/** Several rules may name one list, which must then meet them all. */
+function claimsFor(rules: CustomClaim[]): JWTPayload {
+  const claims = new Map<string, unknown>();
+  for (const { inboundTokenClaimName: name, authorizingClaimMatchValue: match } of rules) {
+    const { matchValueString: value, matchValueStringLists: values = [value] } = match.claimMatchValue;
+    claims.set(name, match.claimMatchOperator === "EQUALS" ? value : [claims.get(name) ?? [], values].flat());
+  }
+  return Object.fromEntries(claims);
 }
