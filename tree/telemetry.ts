@@ -1,4 +1,5 @@
 import type { Logs } from "./generated/types";
+import type { Later } from "./later";
 import type { Site } from "./site";
 
 export interface Telemetry {
@@ -14,9 +15,12 @@ const RETENTION_DAYS = [
 export function readTelemetry(written: { logs?: boolean | Logs; tracing?: boolean }, site: Site): Telemetry {
   const { logs = false, tracing = false } = written;
   if (typeof logs === "boolean") return { logs: logs ? {} : undefined, tracing };
-  const days = logs.retentionInDays;
-  const retentionInDays = days && site.at("logs", "retentionInDays").whenKnown(days, checkRetention);
+  const retentionInDays = readRetention(logs.retentionInDays, site.at("logs", "retentionInDays"));
   return { logs: { ...logs, retentionInDays }, tracing };
+}
+
+export function readRetention(days: Later<number> | undefined, site: Site): Later<number> | undefined {
+  return days === undefined ? undefined : site.whenKnown(days, checkRetention);
 }
 
 function checkRetention(days: number, site: Site): number {

@@ -87,7 +87,7 @@ export class Agent extends pulumi.ComponentResource {
       owner.options({ dependsOn: peek(pulumi.output(sizeChecked)).then(() => role.policies) }),
     );
     deliverTelemetry(owner, spec, runtime.agentRuntimeArn);
-    if (spec.logRetentionInDays !== undefined) {
+    if (spec.telemetry.logs?.retentionInDays ?? spec.telemetry.logs?.kmsKey) {
       // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few agents set it.
       (require("./retention") as typeof retention).setLogRetention(owner, spec, runtimeName, runtime.agentRuntimeId);
     }

@@ -8,25 +8,29 @@ import type { Owner } from "../context";
 import { LAMBDA_TRUST, createRole } from "../iam/role";
 import { allow } from "../iam/statements";
 import { inputs } from "../inputs";
+import { keyArnOf } from "../kms";
 import { dashed } from "../names";
 import { ownArn } from "../scope";
 import { LOG_GROUP_PREFIX } from "./grants";
 
 /**
  * The service makes a runtime's log groups when it chooses, under names that hold the runtime's id, so a `LogGroup`
- * resource could find its name taken. A small function makes each group unless it exists, and sets its retention.
+ * resource could find its name taken. A small function makes each group unless it exists, and sets its retention
+ * and key.
  */
 export function setLogRetention(
   agent: Owner,
-  { logRetentionInDays, endpoints, tags }: AgentSpec,
+  { telemetry: { logs = {} }, endpoints, tags }: AgentSpec,
   runtimeName: string,
   runtimeId: pulumi.Output<string>,
 ): void {
   const owner = agent.entry("logs", "retention");
   const groups = ownArn("logs", `log-group:${LOG_GROUP_PREFIX}${runtimeName}-*`);
   const settings = { tags, permissionsBoundary: owner.context.settings.permissionsBoundary };
+  const keyArn = logs.kmsKey && keyArnOf(logs.kmsKey, owner.context);
   const role = createRole(owner, settings, LAMBDA_TRUST, [
     allow(["logs:CreateLogGroup", "logs:PutRetentionPolicy"], [groups]),
+    ...(keyArn ? [allow(["logs:AssociateKmsKey"], [groups]), allow(["kms:DescribeKey"], [keyArn])] : []),
   ]);
   const code = new pulumi.asset.StringAsset(fs.readFileSync(path.join(__dirname, "set-retention.js"), "utf8"));
   const setter = new LambdaFunction(
@@ -46,6 +50,9 @@ export function setLogRetention(
   const logGroupNames = ["DEFAULT", ...endpoints.map(({ name }) => name)].map(
     (endpoint) => pulumi.interpolate`${LOG_GROUP_PREFIX}${runtimeId}-${endpoint}`,
   );
-  const input = pulumi.jsonStringify({ logGroupNames, retentionInDays: inputs(logRetentionInDays) });
+  const input = pulumi.jsonStringify({
+    logGroupNames,
+    ...inputs({ retentionInDays: logs.retentionInDays, kmsKeyId: keyArn }),
+  });
   new Invocation(owner.name, { functionName: setter.name, input }, owner.options({ replaceOnChanges: ["input"] }));
 }

@@ -18,10 +18,11 @@ async function send(client, command) {
   }
 }
 
-exports.handler = async ({ logGroupNames, retentionInDays }) => {
+exports.handler = async ({ logGroupNames, retentionInDays, kmsKeyId }) => {
   const client = new logs.CloudWatchLogsClient();
   for (const logGroupName of logGroupNames) {
     await send(client, new logs.CreateLogGroupCommand({ logGroupName }));
-    await send(client, new logs.PutRetentionPolicyCommand({ logGroupName, retentionInDays }));
+    if (kmsKeyId) await send(client, new logs.AssociateKmsKeyCommand({ logGroupName, kmsKeyId }));
+    if (retentionInDays) await send(client, new logs.PutRetentionPolicyCommand({ logGroupName, retentionInDays }));
   }
 };

@@ -1,5 +1,5 @@
 import type * as Cedar from "@cedar-policy/cedar-wasm/nodejs";
-import type { Expr, PolicyJson, TypeAndId } from "@cedar-policy/cedar-wasm/nodejs";
+import type { Clause, Expr, PolicyJson, TypeAndId } from "@cedar-policy/cedar-wasm/nodejs";
 import type { Site } from "../site";
 
 const LIBRARY = "@cedar-policy/cedar-wasm/nodejs";
@@ -37,9 +37,7 @@ export const allOf = (parts: Expr[]): Expr => parts.reduce((left, right) => ({ "
 
 export const INPUT: Expr = attribute({ Var: "context" }, "input");
 
-export function when(policy: PolicyJson, body: Expr): PolicyJson {
-  return { ...policy, conditions: [{ kind: "when", body }, ...policy.conditions] };
-}
+export const condition = (body: Expr): Clause => ({ kind: "when", body });
 
 /** Every object in a policy's syntax tree. */
 export function nodesOf(value: unknown): Record<string, unknown>[] {
@@ -55,9 +53,12 @@ export function idsIn(part: unknown, type: string): string[] {
 
 /** A policy's text, for one gateway and optionally for some IAM callers only. Cedar does all of the quoting. */
 export function statementOf(policy: PolicyJson, gatewayArn: string, callers?: string[]): string {
-  const scoped: PolicyJson = { ...policy, resource: { op: "==", entity: { type: GATEWAY, id: gatewayArn } } };
   const id = attribute({ Var: "principal" }, "id");
-  const answer = cedar().policyToText(callers ? when(scoped, isAmong(id, callers.map(literal))) : scoped);
+  const answer = cedar().policyToText({
+    ...policy,
+    resource: { op: "==", entity: { type: GATEWAY, id: gatewayArn } },
+    conditions: [...(callers ? [condition(isAmong(id, callers.map(literal)))] : []), ...policy.conditions],
+  });
   if (answer.type === "failure") throw new Error(answer.errors[0]?.message);
   return answer.text;
 }

@@ -4,7 +4,7 @@ import { sortedEntries } from "../section";
 import type { Site } from "../site";
 import { quote, suggest } from "../suggest";
 import { type Selection, select, toolsIn } from "../tools/selection";
-import { INPUT, PRINCIPALS, allOf, attribute, isAmong, literal, when } from "./cedar";
+import { INPUT, PRINCIPALS, allOf, attribute, condition, isAmong, literal } from "./cedar";
 import type { Governed, Rule } from "./rule";
 
 const DECIMAL = /^-?\d{1,14}(\.\d{1,4})?$/;
@@ -25,19 +25,23 @@ export function readShortForm(written: AccessRule, gateway: Governed, site: Site
     principal: type === "NONE" ? { op: "All" } : { op: "is", entity_type: PRINCIPALS[type] },
     action: { op: "All" },
     resource: { op: "All" },
-    conditions: sortedEntries(claims).map(([name, values]) => ({ kind: "when", body: hasClaim(name, values) })),
+    conditions: sortedEntries(claims).map(([name, values]) => condition(hasClaim(name, values))),
   };
   const rule = { site, callers: agents.length + roles.length > 0 ? { agents, roles } : undefined };
   if (!limits) return [{ ...rule, policy, tools }];
   return tools.map((tool) => {
-    const conditions = sortedEntries(limits).map(([name, limit]) =>
-      keeps(name, limit, tool, site.at("arguments", name)),
+    const kept = sortedEntries(limits).map(([name, limit]) =>
+      condition(keeps(name, limit, tool, site.at("arguments", name))),
     );
-    return { ...rule, policy: conditions.reduceRight(when, policy), tools: [tool] };
+    return { ...rule, policy: { ...policy, conditions: [...policy.conditions, ...kept] }, tools: [tool] };
   });
 }
 
 function checkCallers(written: AccessRule, { authorizer: { type }, agentKeys }: Governed, site: Site): void {
+  // YAML reads a key whose items are all commented out as absent, which must not open a rule to everyone.
+  if (Boolean(written.agents ?? written.roles ?? written.claims) === Boolean(written.anyone)) {
+    site.error("needs either the agents, roles or claims that it is for, or anyone: true.");
+  }
   const needs = { agents: "AWS_IAM", roles: "AWS_IAM", claims: "CUSTOM_JWT" } as const;
   for (const key of ["agents", "roles", "claims"] as const) {
     if (!written[key] || needs[key] === type) continue;

@@ -25,7 +25,6 @@ export interface AgentSpec extends Links, Pick<AgentSettings, "description" | "p
   requestHeaders?: Later<string>[];
   endpoints: EndpointSpec[];
   telemetry: Telemetry;
-  logRetentionInDays?: Later<number>;
   role: RoleSpec;
   tags?: Tags;
 }
@@ -40,7 +39,6 @@ export function readAgent(given: AgentSettings, key: string, site: Site, reading
   const harness = given.harness && readHarness(given.harness, given, authorizer, site, reading);
   const written = harness?.agent ?? given;
   const links = readLinks(written, key, site, reading);
-  const telemetry = readTelemetry(written, site);
   const settings = {
     description: written.description,
     protocol: written.protocol ?? "HTTP",
@@ -50,8 +48,7 @@ export function readAgent(given: AgentSettings, key: string, site: Site, reading
     lifecycle: readLifecycle(written.lifecycle ?? {}, site.at("lifecycle")),
     requestHeaders: readHeaders(written.requestHeaders?.allowlist, authorizer, site.at("requestHeaders", "allowlist")),
     endpoints: readEndpoints(written.endpoints ?? [], site.at("endpoints")),
-    telemetry,
-    logRetentionInDays: telemetry.logs?.retentionInDays,
+    telemetry: readTelemetry(written, site),
     role: readRole(written.role, site.at("role"), reading),
     tags: reading.tagsOf(written.tags, site),
   };

@@ -11,9 +11,6 @@ export interface EndpointSpec extends Endpoint {
 const DEFAULT_IDLE_SECONDS = 900;
 const DEFAULT_LIFETIME_SECONDS = 28_800;
 const RESERVED_HEADER = /^(x-amz-|x-amzn-(?!bedrock-agentcore-runtime-custom-))/i;
-const RETENTION_DAYS = [
-  1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653,
-];
 
 export function readLifecycle(written: Lifecycle, site: Site): Later<Record<keyof Lifecycle, number>> {
   return site.whenKnown(gather(written), (known, knownSite) => {
@@ -54,11 +51,4 @@ export function readEndpoints(written: Endpoint[], site: Site): EndpointSpec[] {
   });
 }
 
-export function readRetention(days: Later<number> | undefined, site: Site): Later<number> | undefined {
-  if (days === undefined) return undefined;
-  return site.whenKnown(days, (known, knownSite) => {
-    if (!RETENTION_DAYS.includes(known))
-      knownSite.error(`must be one of CloudWatch's periods: ${RETENTION_DAYS.join(", ")}.`);
-    return known;
-  });
-}
+export { readRetention } from "../telemetry";

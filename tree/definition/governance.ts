@@ -32,7 +32,7 @@ const roleArn = text({
   ),
 });
 
-const accessRule = record("AccessRule", "Lets callers call tools. One that names no caller is for all who get in.", {
+const accessRule = record("AccessRule", "Lets callers call tools.", {
   allow: required(
     list(word, { min: 1 }),
     "The tools: keys of `tools`, single tools as `<key>___<tool name>`, or `*` for all.",
@@ -43,6 +43,7 @@ const accessRule = record("AccessRule", "Lets callers call tools. One that names
     map(list(word, { min: 1, max: 200 }), { min: 1, max: 20 }),
     "Behind `CUSTOM_JWT`: claims that a token must all carry, each equal to one of the values given.",
   ),
+  anyone: optional(flag({ plain: true }), "In place of callers: everyone whom the authorizer lets in may call them."),
   arguments: optional(map(argumentLimit, { min: 1, max: 20 }), "Limits that a call's arguments must all keep."),
 });
 

@@ -1,4 +1,11 @@
-import type { Context, EntityJson, PartialAuthorizationCall, TypeAndId } from "@cedar-policy/cedar-wasm/nodejs";
+import type {
+  Context,
+  EntityJson,
+  Expr,
+  ResidualResponse,
+  PartialAuthorizationCall,
+  TypeAndId,
+} from "@cedar-policy/cedar-wasm/nodejs";
 import { actionsOf, cedar, groupsOf } from "../../cedar";
 import { TYPES } from "../../resources/types";
 import type { Store } from "../../store";
@@ -68,11 +75,22 @@ function withPermittedTools(exchange: Exchange, policies: Policy[]): Exchange {
       const answer = cedar().isAuthorizedPartial(
         questionOf(exchange, policies, name, { input: UNKNOWN, system: UNKNOWN }),
       );
-      listed.set(name, answer.type === "residuals" && answer.response.decision !== "deny");
+      listed.set(name, answer.type === "residuals" && mayBeAllowed(answer.response));
     }
     return listed.get(name) ?? true;
   };
   return { ...exchange, tools: async () => new Map([...(await exchange.tools())].filter(isListed)) };
+}
+
+/** Cedar leaves `<unknown> && false` undecided, since it might be an error, but no arguments can satisfy it. */
+function mayBeAllowed({ decision, residuals }: ResidualResponse): boolean {
+  const isFalse = (expression: Expr): boolean =>
+    "&&" in expression ? Object.values(expression["&&"]).some(isFalse) : "Value" in expression && !expression.Value;
+  if (decision) return decision === "allow";
+  return Object.values(residuals).some(
+    ({ effect, conditions }) =>
+      effect === "permit" && !conditions.some(({ kind, body }) => kind === "when" && isFalse(body)),
+  );
 }
 
 function refusalOf(question: Question): string | undefined {
