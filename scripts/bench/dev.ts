@@ -10,6 +10,7 @@ import { median } from "./measure";
 const DEV = [path.join(__dirname, "../../dist/cli/main.js"), "dev", "--port"];
 const BARE = ["--require", require.resolve("tsx/cjs"), path.join(__dirname, "dev-bare-server.ts")];
 const CALLS = 10_000;
+const CALLS_IN_TURN = 3000;
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "agentcore-bench-"));
 const write = (name: string, text: string): void => fs.writeFileSync(path.join(folder, name), text);
@@ -54,9 +55,15 @@ async function timed(work: () => Promise<void>): Promise<number> {
   return performance.now() - start;
 }
 
-async function callsPerSecond(server: Server): Promise<number> {
-  const round = (): Promise<number> => timed(() => concurrently(CALLS, (index) => echo(server, `call ${index}`, 0)));
-  return (CALLS * 1000) / median((await repeat(4, round)).slice(1));
+/** The servers take turns, so that other load on the machine slows them alike. The first round warms them up. */
+async function callsPerSecond(servers: Server[]): Promise<number[]> {
+  const times = servers.map((): number[] => []);
+  for (let round = 0; round < 8; round++) {
+    for (const [index, server] of servers.entries()) {
+      times[index]?.push(await timed(() => concurrently(CALLS_IN_TURN, (call) => echo(server, `call ${call}`, 0))));
+    }
+  }
+  return times.map((rounds) => (CALLS_IN_TURN * 1000) / median(rounds.slice(1)));
 }
 
 /** Resolves to the server's memory after the round. */
@@ -79,7 +86,7 @@ async function speed(): Promise<void> {
   const saves = await using(DEV, (server) => repeat(15, () => timed(() => (saveHandler(), echo(server, "saved")))));
   console.log(`First answer after saving a handler: ${median(saves).toFixed(0)} ms (goal: 200)`);
 
-  const [ours, bare] = [await using(DEV, callsPerSecond), await using(BARE, callsPerSecond)];
+  const [ours = 0, bare = 0] = await using(DEV, (dev) => using(BARE, (other) => callsPerSecond([dev, other])));
   console.log(`Warm calls a second: ${ours.toFixed(0)} (goal: ${bare.toFixed(0)}, a bare server on the MCP SDK)`);
 }
 
