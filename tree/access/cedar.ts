@@ -24,7 +24,7 @@ export function withinStack<T>(site: Site, work: () => T): T | undefined {
   } catch (error) {
     if (!/memory access out of bounds|call stack size|recursion limit/i.test(String(error))) throw error;
     // An overflow leaves the library's memory unusable.
-    delete require.cache[require.resolve(LIBRARY)];
+    Reflect.deleteProperty(require.cache, require.resolve(LIBRARY));
     return site.error("nests too deeply for Cedar. Use fewer parentheses, and [a, b].contains(x) for a long list.");
   }
 }
