@@ -1,6 +1,7 @@
 import type * as Cedar from "@cedar-policy/cedar-wasm/nodejs";
 
 /** Cedar's library, loaded on first use. It is asked for each time, because one that has crashed gets replaced. */
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- It is slow to load.
 export const cedar = (): typeof Cedar => require("@cedar-policy/cedar-wasm/nodejs") as typeof Cedar;
 
 /** The ids of the actions, or groups of them, in a policy's scope. Nothing if it applies to all. */

@@ -11,12 +11,27 @@ const RETENTION_DAYS = [
   1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653,
 ];
 
-/** Reads `logs` and `tracing` of the gateway, agent or memory at `site`. */
-export function readTelemetry(written: { logs?: boolean | Logs; tracing?: boolean }, site: Site): Telemetry {
-  const { logs = false, tracing = false } = written;
-  if (typeof logs === "boolean") return { logs: logs ? {} : undefined, tracing };
-  const retentionInDays = readRetention(logs.retentionInDays, site.at("logs", "retentionInDays"));
-  return { logs: { ...logs, retentionInDays }, tracing };
+interface Written {
+  logs?: boolean | Logs;
+  tracing?: boolean;
+}
+
+/** Reads `logs` and `tracing` of the gateway or memory at `site`, whose only logs are of requests. */
+export function readTelemetry({ logs = false, tracing = false }: Written, site: Site): Telemetry {
+  if (logs === false) return { tracing };
+  return { logs: readLogs({ requests: true, ...(logs === true ? {} : logs) }, site), tracing };
+}
+
+/** An agent logs what it prints anyway. Its requests hold users' prompts, so they are logged only when named. */
+export function readAgentTelemetry({ logs = false, tracing = false }: Written, site: Site): Telemetry {
+  if (logs === true) {
+    site.at("logs").error("is not needed for what an agent prints. To log its prompts too, write { requests: true }.");
+  }
+  return { logs: typeof logs === "object" ? readLogs(logs, site) : undefined, tracing };
+}
+
+function readLogs(logs: Logs, site: Site): Logs {
+  return { ...logs, retentionInDays: readRetention(logs.retentionInDays, site.at("logs", "retentionInDays")) };
 }
 
 export function readRetention(days: Later<number> | undefined, site: Site): Later<number> | undefined {

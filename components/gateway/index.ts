@@ -66,6 +66,7 @@ export class Gateway extends pulumi.ComponentResource {
 
     const planned = spec.tools.map((tool) => planTarget(tool, owner, spec));
     const keyArn = spec.kmsKey && keyArnOf(spec.kmsKey, owner.context);
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few gateways need it.
     const engine = spec.access && (require("./access") as typeof access).createEngine(owner, spec, spec.access, keyArn);
     const interceptors = spec.interceptors.map((interceptor) => planInterceptor(interceptor, owner));
     const grants = [
@@ -110,6 +111,7 @@ export class Gateway extends pulumi.ComponentResource {
     const targets = Object.values(this.targets);
     engine?.createPolicies(this.arn, targets);
     if (spec.rateLimits.length > 0) {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few gateways need it.
       (require("./rate-limits") as typeof rateLimits).createRateLimits(owner, spec.rateLimits, this.gatewayId, targets);
     }
     this.registerOutputs({ url: this.url, arn: this.arn, gatewayId: this.gatewayId, roleArn: this.roleArn });

@@ -25,7 +25,9 @@ interface Subject {
 const DELIVERY_NAME = dashed(60);
 
 export function createDeliveries(subject: Subject, { logs, tracing }: Telemetry): LogGroup | undefined {
-  const logged = logs && deliverLogs({ ...subject, owner: subject.owner.entry("delivery", "logs") }, logs);
+  const logged = logs?.requests
+    ? deliverLogs({ ...subject, owner: subject.owner.entry("delivery", "logs") }, logs)
+    : undefined;
   if (tracing) {
     const owner = subject.owner.entry("delivery", "traces");
     // One after the other, as AWS's own constructs create the deliveries of one resource.

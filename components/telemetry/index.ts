@@ -11,6 +11,7 @@ export function deliverTelemetry(
   { telemetry, tags }: { telemetry: Telemetry; tags?: Tags },
   arn: pulumi.Output<string>,
 ): NamedResource | undefined {
-  if (!telemetry.logs && !telemetry.tracing) return undefined;
+  if (!telemetry.logs?.requests && !telemetry.tracing) return undefined;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few trees need it.
   return (require("./deliveries") as typeof deliveries).createDeliveries({ owner, arn, tags }, telemetry);
 }

@@ -12,6 +12,14 @@ describe("logs and tracing", () => {
     assert.deepEqual((await deploy(everywhere({}))).all("LogDeliverySource"), []);
   });
 
+  it("record an agent's prompts only when asked to by name", async () => {
+    const stack = await deploy(everywhere({ logs: { retentionInDays: 30 } }));
+    const sources = ["gateway", "memory", "agent"].map((kind) => stack.all("LogDeliverySource", `shop.${kind}`).length);
+    assert.deepEqual(sources, [1, 1, 0]);
+    assert.equal(JSON.parse(stack.one("Invocation").input).retentionInDays, 30);
+    assertProblems(read(everywhere({ logs: true })), { "agents.bot.logs": /requests: true/ });
+  });
+
   it("refuse a period that CloudWatch lacks", () => {
     const paths = ["gateways.default", "agents.bot", "memory.notes"].map((at) => [
       `${at}.logs.retentionInDays`,
@@ -21,7 +29,9 @@ describe("logs and tracing", () => {
   });
 
   it("reach a log group and X-Ray from a gateway, an agent and a memory", async () => {
-    const stack = await deploy(everywhere({ logs: { retentionInDays: 30, kmsKey: "alias/logs" }, tracing: true }));
+    const stack = await deploy(
+      everywhere({ logs: { requests: true, retentionInDays: 30, kmsKey: "alias/logs" }, tracing: true }),
+    );
     const subjects = {
       "gateway.default": stack.one("AgentcoreGateway").gatewayArn,
       "agent.bot": stack.one("AgentcoreAgentRuntime").agentRuntimeArn,

@@ -15,6 +15,7 @@ export const PRINCIPALS = {
 } as const;
 
 /** Cedar's library, which takes a fifth of a second to start. */
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- It is slow to load.
 export const cedar = (): typeof Cedar => require(LIBRARY) as typeof Cedar;
 
 /** Runs work that hands users' expressions to Cedar, whose stack is small. */

@@ -6,7 +6,7 @@ import { type NetworkSpec, readNetwork } from "../network";
 import type { Reading, Tags } from "../reading";
 import { type RoleSpec, readRole } from "../role";
 import type { Site } from "../site";
-import { type Telemetry, readTelemetry } from "../telemetry";
+import { type Telemetry, readAgentTelemetry } from "../telemetry";
 import { type ArtifactSpec, readArtifact } from "./artifact";
 import { readHarness } from "./harness";
 import { LINK_VARIABLES, type Links, readLinks } from "./links";
@@ -48,7 +48,7 @@ export function readAgent(given: AgentSettings, key: string, site: Site, reading
     lifecycle: readLifecycle(written.lifecycle ?? {}, site.at("lifecycle")),
     requestHeaders: readHeaders(written.requestHeaders?.allowlist, authorizer, site.at("requestHeaders", "allowlist")),
     endpoints: readEndpoints(written.endpoints ?? [], site.at("endpoints")),
-    telemetry: readTelemetry(written, site),
+    telemetry: readAgentTelemetry(written, site),
     role: readRole(written.role, site.at("role"), reading),
     tags: reading.tagsOf(written.tags, site),
   };

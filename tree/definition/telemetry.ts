@@ -2,6 +2,11 @@ import { kmsKey } from "./common";
 import { type Fields, either, flag, integer, optional, record } from "./shapes";
 
 const logs = record("Logs", "How logs are kept in CloudWatch.", {
+  requests: optional(
+    flag({ plain: true }),
+    "Delivers AWS's record of each request, which can hold users' data, to a new log group. On by default for a " +
+      "gateway or memory, which have no other logs; off for an agent. Turning it off deletes that group.",
+  ),
   retentionInDays: optional(
     integer({ min: 1, max: 3653 }),
     "How long they are kept, in one of CloudWatch's periods. By default, for ever.",
@@ -17,8 +22,7 @@ const logs = record("Logs", "How logs are kept in CloudWatch.", {
 export const telemetry: Fields = {
   logs: optional(
     either(flag({ plain: true }), logs),
-    "Delivers AWS's record of each request, which can hold users' data, to a log group: `true`, or how to keep it. " +
-      "Off by default. Turning it off deletes that log group.",
+    "What is logged and how it is kept. For a gateway or memory, `true` logs requests; by default none are.",
   ),
   tracing: optional(
     flag({ plain: true }),
