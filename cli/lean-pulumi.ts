@@ -9,6 +9,7 @@ export function leanPulumi(): void {
     const file = require.resolve(name);
     require.cache[file] ??= Object.assign(new Module(file), { filename: file, loaded: true });
   }
-  // The SDK captures a stack trace for every promise.
+  // The SDK captures a stack trace for every promise, and formats a whole one for every resource.
   Error.stackTraceLimit = 0;
+  Error.prepareStackTrace = (error) => String(error);
 }

@@ -13,11 +13,12 @@ export async function plan(given: string | undefined, { format, ...options }: Pl
   const tree = requireTree(args);
   if (format === "mermaid") return console.log(mermaid(tree));
   leanPulumi();
-  const [{ simulate }, { describeResources }] = await Promise.all([
+  const [{ simulate }, { alone }, { describeResources }] = await Promise.all([
     import("./simulate.js"),
+    import("./testing/program.js"),
     import("../local/mocks.js"),
   ]);
-  const resources = describeResources(await simulate(args, tree.service));
+  const resources = describeResources(await simulate(args, tree.service, alone));
   console.log(format === "json" ? JSON.stringify(resources, null, 2) : asTable(resources));
 }
 

@@ -6,11 +6,15 @@ import { CloudError } from "../local/resources/errors";
 import type { Service } from "../tree/file";
 import { UNREAD_PARAMETER } from "../tree/file/lookups";
 import { Failure } from "./failure";
-import { deployProgram } from "./testing/program";
+import { type Watch, deployProgram } from "./testing/program";
 import { type FileArguments, problemLine } from "./tree-file";
 
 /** Deploys a tree file, as a stack named for its stage, to a new local cloud in memory. */
-export async function simulate({ stage, ...args }: FileArguments, service: Service | undefined): Promise<LocalCloud> {
+export async function simulate(
+  { stage, ...args }: FileArguments,
+  service: Service | undefined,
+  watch?: Watch,
+): Promise<LocalCloud> {
   const region = service?.region?.name;
   const project = service?.name ?? path.basename(path.dirname(path.resolve(args.file)));
   const options = { project, stack: stage, region: typeof region === "string" ? region : undefined };
@@ -18,7 +22,7 @@ export async function simulate({ stage, ...args }: FileArguments, service: Servi
   const { log } = console;
   console.log = console.error;
   try {
-    return (await deployProgram(() => new Ai("ai", withStandIns(args, service)), options)).cloud;
+    return (await deployProgram(() => new Ai("ai", withStandIns(args, service)), options, watch)).cloud;
   } catch (error) {
     throw pulumi.RunError.isInstance(error) || error instanceof CloudError ? new Failure(error.message) : error;
   } finally {

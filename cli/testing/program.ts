@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { setMocks } from "@pulumi/pulumi/runtime/mocks";
 import * as settings from "@pulumi/pulumi/runtime/settings";
 import * as state from "@pulumi/pulumi/runtime/state";
@@ -15,18 +16,32 @@ export interface ProgramOptions {
   region?: string;
 }
 
-/** Deploys a Pulumi program to a new local cloud in memory. Each run has Pulumi's state to itself. */
+/** Runs a deployment so that it fails when one of its Outputs is rejected, which is how Pulumi reports a refusal. */
+export type Watch = <Value>(deploy: () => Promise<Value>) => Promise<Value>;
+
+/** Gives each run Pulumi's state to itself. */
+const isolated: Watch = (deploy) => catchingRejections(() => withLocalStorage(deploy));
+
+/** For a process that does nothing else. It saves following every promise back to its run. */
+export const alone: Watch = (deploy) =>
+  new Promise((resolve, reject) => {
+    process.on("unhandledRejection", reject);
+    deploy()
+      .then((value) => setImmediate(value))
+      .then(resolve, reject);
+  });
+
+/** Deploys a Pulumi program to a new local cloud in memory. */
 export function deployProgram<Result>(
   program: () => Result | Promise<Result>,
   { project, stack, region }: ProgramOptions,
+  watch: Watch = isolated,
 ): Promise<{ cloud: LocalCloud; result: Result }> {
   const cloud = LocalCloud.open({ place: { region } });
-  const run = async (): Promise<{ cloud: LocalCloud; result: Result }> => {
+  return watch(async () => {
     await setMocks(mocksFor(cloud), project, stack);
     const result = await program();
     await waitForRPCs();
     return { cloud, result };
-  };
-  // Pulumi reports a refused resource by rejecting Outputs that nobody awaits.
-  return catchingRejections(() => withLocalStorage(run));
+  });
 }
