@@ -1,5 +1,4 @@
 import path from "node:path";
-import { readRetention } from "./agents/settings";
 import { FUNCTION_ARN } from "./definition/function";
 import { type Environment, limitEnvironment } from "./environment";
 import type { Function as Written, FunctionReference } from "./generated/types";
@@ -10,6 +9,7 @@ import type { Site } from "./site";
 import { EXTENSIONS, isFile, languagesOf, readInnerPath, readSourceFolder, sourceCode } from "./source";
 import type { SourceCode } from "./source-code";
 import { quote } from "./suggest";
+import { readRetention } from "./telemetry";
 import type { BuiltinFunctionSpec } from "./tools/builtin";
 
 export interface FunctionSpec extends Omit<

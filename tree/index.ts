@@ -1,6 +1,6 @@
 import { readAgent } from "./agents";
 import { check } from "./check";
-import { SECTIONS } from "./definition";
+import { FILE_KEYS, SECTIONS } from "./definition";
 import { FILE_INPUTS } from "./definition/file";
 import { readTreeFile } from "./file";
 import { refuseCycles } from "./file/cycles";
@@ -44,7 +44,7 @@ export function readAiTree(args: unknown, folder: string, stack: string = DEFAUL
     }
     const file = readTreeFile(site.resolve(given.file), { ...given, stage: given.stage ?? stack }, site.report);
     if (!file) return undefined;
-    const written = check("Ai", file.tree, file.site);
+    const written = check("Ai", file.tree, file.site, FILE_KEYS);
     const beside = Object.fromEntries(Object.entries(given).filter(([key]) => isGiven(key) && !(key in SECTIONS)));
     const tree = expand({ ...written, ...beside, tags: { ...written.tags, ...given.tags } }, file.site);
     refuseCycles(tree, file.service.lookups);

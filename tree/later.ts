@@ -59,7 +59,7 @@ export function replaceDeferred(value: unknown, replace: (deferred: Deferred<unk
 /** Turns data with deferred leaves into one deferred value. Data with none is returned as it is. */
 export function gather<T>(value: T): Later<Settled<T>> {
   const sources: unknown[] = [];
-  replaceDeferred(value, (leaf) => sources.push(...leaf.sources));
+  replaceDeferred(value, (leaf) => leaf.sources.forEach((source) => sources.push(source)));
   if (sources.length === 0) return value as Settled<T>;
   return new Deferred(sources, (values) => {
     let used = 0;

@@ -1,5 +1,5 @@
 import type { Site } from "./site";
-import { quote, suggest } from "./suggest";
+import { quote } from "./suggest";
 
 /** A map's entries in the order of their keys, which is the only order that every language preserves. */
 export function sortedEntries<Value>(map: Readonly<Record<string, Value | undefined>> = {}): [string, Value][] {
@@ -37,7 +37,7 @@ export class Section<Spec> {
   /** The entry that a reference at `site` names. Nothing if the reference or the entry is at fault. */
   find(key: string, site: Site): Spec | undefined {
     if (!this.readers.has(key))
-      return site.error(`${quote(key)} is not a key of ${this.name}. ${suggest(key, this.keys)}`);
+      return site.error(`${quote(key)} is not a key of ${this.name}. ${site.suggest(key, this.keys)}`);
     if (this.reading.has(key))
       return site.error(`${quote(key)} leads back here, which makes a cycle. Remove one link of it.`);
     return this.read(key);

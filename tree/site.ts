@@ -3,6 +3,10 @@ import { Document, DocumentError, readText } from "./document";
 import { Deferred, type Later, whenKnown } from "./later";
 import type { Position } from "./positions";
 import { type Path, type Problem, TreeError, formatPath, isError } from "./problems";
+import { suggest } from "./suggest";
+
+/** Comparing every wrong name with every right one would take quadratic time, and nobody reads that far. */
+const MOST_SUGGESTIONS = 100;
 
 /** Where a tree, or a file that it names, came from. */
 export interface Origin {
@@ -14,6 +18,7 @@ export interface Origin {
 /** What reading one tree has found so far. */
 export class Report {
   readonly problems: Problem[] = [];
+  errors = 0;
   /** Absolute paths of the files that were read. */
   readonly files: Set<string> = new Set();
   /** Paths whose faults are explained already: what else is wrong there only follows from it. */
@@ -44,6 +49,17 @@ export class Site {
 
   warn(message: string): void {
     this.add("warning", message);
+  }
+
+  /** The fix for a name that is none of the user's own, of which there may be thousands. */
+  suggest(name: string, candidates: Iterable<string>): string {
+    return this.report.errors < MOST_SUGGESTIONS ? suggest(name, [...candidates]) : "Check its spelling.";
+  }
+
+  /** A number where text is meant. YAML reads `1.10` and `012` as numbers, so the text is taken from the file. */
+  asWritten(value: number): string {
+    const { written } = this.origin.locate(this.path);
+    return written !== undefined && Number(written) === value ? written : String(value);
   }
 
   problem(severity: Problem["severity"], message: string): Problem {
@@ -99,6 +115,8 @@ export class Site {
   }
 
   private add(severity: Problem["severity"], message: string): void {
-    if (!this.report.explained.has(formatPath(this.path))) this.report.problems.push(this.problem(severity, message));
+    if (this.report.explained.has(formatPath(this.path))) return;
+    this.report.problems.push(this.problem(severity, message));
+    if (severity === "error") this.report.errors++;
   }
 }

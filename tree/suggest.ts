@@ -1,16 +1,16 @@
 import { distance } from "fastest-levenshtein";
 
 const MOST_LISTED = 20;
-/** Beyond this many candidates, comparing each with every wrong name would cost quadratic time. */
-const MOST_COMPARED = 2000;
+const LONGEST_NAME = 256;
 
 export const quote = (name: string): string => JSON.stringify(name.length > 80 ? `${name.slice(0, 80)}…` : name);
 
 /** The candidate that a mistyped name most likely meant. */
 export function closest(name: string, candidates: readonly string[]): string | undefined {
+  if (name.length > LONGEST_NAME) return undefined;
   let best: string | undefined;
   let limit = Math.max(2, Math.floor(name.length / 3));
-  for (const candidate of candidates.slice(0, MOST_COMPARED)) {
+  for (const candidate of candidates) {
     if (Math.abs(candidate.length - name.length) > limit) continue;
     const edits = distance(name.toLowerCase(), candidate.toLowerCase());
     if (edits <= limit && edits < name.length) [best, limit] = [candidate, edits - 1];

@@ -1,6 +1,6 @@
 import type { SchemaObject } from "ajv";
 import { ROOTS } from "../../tree/definition";
-import { type RecordShape, type Shape, jsonTypeOf, recordsIn } from "../../tree/definition/shapes";
+import { RESERVED_KEYS, type RecordShape, type Shape, jsonTypeOf, recordsIn } from "../../tree/definition/shapes";
 
 function schemaOf(shape: Shape): SchemaObject {
   const type = jsonTypeOf(shape);
@@ -20,8 +20,7 @@ function schemaOf(shape: Shape): SchemaObject {
       return {
         type,
         additionalProperties: schemaOf(shape.value),
-        // Pulumi's serialiser would drop a key named __proto__.
-        propertyNames: { pattern: shape.key?.pattern.source, not: { const: "__proto__" } },
+        propertyNames: { pattern: shape.key?.pattern.source, not: { enum: RESERVED_KEYS } },
         minProperties: shape.min,
         maxProperties: shape.max,
       };
@@ -38,28 +37,20 @@ function schemaOf(shape: Shape): SchemaObject {
   }
 }
 
-function definitionOf({ doc, fields }: RecordShape): SchemaObject {
+function definitionOf({ fields }: RecordShape): SchemaObject {
   const entries = Object.entries(fields);
   return {
     type: "object",
-    description: doc,
-    properties: Object.fromEntries(
-      entries.map(([key, field]) => [
-        key,
-        { ...schemaOf(field.shape), description: field.doc, default: field.default },
-      ]),
-    ),
+    properties: Object.fromEntries(entries.map(([key, field]) => [key, schemaOf(field.shape)])),
     required: entries.filter(([, field]) => field.required).map(([key]) => key),
     additionalProperties: false,
   };
 }
 
-/** The JSON Schema of a tree file, as text. Its definitions include the arguments of each component. */
+/** The JSON Schema that normalised arguments are validated against, as text. It has a definition for each component. */
 export function jsonSchema(): string {
-  const definitions = Object.fromEntries(
-    recordsIn(Object.values(ROOTS)).map((record) => [record.name, definitionOf(record)]),
-  );
-  const properties = { functions: definitions.Ai?.properties.functions, ai: schemaOf(ROOTS.Ai) };
-  const header = { $schema: "http://json-schema.org/draft-07/schema#", title: "An ai tree file" };
-  return JSON.stringify({ ...header, type: "object", properties, required: ["ai"], definitions }, null, 2);
+  const records = recordsIn(Object.values(ROOTS));
+  return JSON.stringify({
+    definitions: Object.fromEntries(records.map((record) => [record.name, definitionOf(record)])),
+  });
 }

@@ -148,7 +148,7 @@ describe("reading an OpenAPI spec", () => {
       /image\/png.*"!add"/,
     ],
     "a serializer": [
-      { openapi: operation({ parameters: [{ name: "filter", in: "query", style: "deepObject" }] }) },
+      { openapi: operation({ parameters: [{ name: "filter", in: "query", style: "deepObject", required: true }] }) },
       `${AT}.paths["/pets"].post.parameters`,
       /"filter" has the style deepObject/,
     ],
@@ -237,6 +237,28 @@ describe("an OpenAPI spec's schemas", () => {
       sentBody(posting({ oneOf: [{ required: ["a"] }, { required: ["b"] }] })).description,
       "Give exactly one of: a; b.",
     );
+  });
+
+  it("tells a model of a union of single values, as FastAPI and Spring write them", () => {
+    const decimal = { anyOf: [{ type: "number" }, { type: "string", pattern: "^[0-9.]+$" }] };
+    const description = `Matches one of: ${JSON.stringify(decimal.anyOf)}.`;
+    assert.deepEqual(sentBody(posting(decimal)), { description });
+    assert.deepEqual(sentBody(posting(decimal, {}, { openapi: "3.1.0" })), { type: ["number", "string"], description });
+  });
+
+  it("keeps the shape of a field that can be cleared, and leaves out an optional deepObject", () => {
+    const address = object({ city: STRING });
+    const openapi = posting({ anyOf: [address, { type: "string", enum: [""] }] });
+    const range = { anyOf: [object({ gt: STRING }), STRING] };
+    openapi.paths["/pets"].post.parameters = [{ name: "created", in: "query", style: "deepObject", schema: range }];
+    const result = readTool({ openapi });
+    const { parameters, requestBody } = sentSpec(result).paths["/pets"].post;
+    assert.deepEqual([parameters, requestBody], [undefined, json(address)]);
+    const warnings = {
+      [`${AT}.paths["/pets"].post.parameters`]: /"created".*is left out/,
+      [`${BODY}.content["application/json"].schema.anyOf`]: /cannot send that/,
+    };
+    assertProblems(result, warnings, "warning");
   });
 
   it("lets a union stand in a property that only responses have", () => {

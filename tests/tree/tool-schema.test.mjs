@@ -95,13 +95,12 @@ describe("a tool's schema", () => {
   });
 
   const REFUSED = {
-    "a true union": [{ anyOf: [text, { type: "number" }] }, ".anyOf", /union of number and string/],
+    "a true union": [{ anyOf: [{ const: "auto" }, { type: "number" }] }, ".anyOf", /union of number and string/],
     "a union of objects": [{ oneOf: [ref("Place"), object({ a: text })] }, ".oneOf", /different objects/],
-    "a list of types": [{ type: ["string", "boolean"] }, "", /union of boolean and string/],
+    "a list of types": [{ type: ["number", "boolean"] }, "", /union of boolean and number/],
     recursion: [{ items: { $ref: "#" } }, ".items.$ref", /recursive/],
     "a dangling reference": [ref("Palace"), ".$ref", /names no schema/],
     "a remote reference": [{ $ref: "https://example.com/a.json" }, ".$ref", /into this schema/],
-    "a value of any type": [{ description: "Anything" }, "", /needs a type/],
     "a contradiction": [{ allOf: [text, { type: "number" }] }, "", /no value/],
     "a mistyped keyword": [{ ...text, maxLenght: 3 }, ".maxLenght", /Did you mean "maxLength"/],
     "a bound that is no number": [{ maximum: "n/a" }, ".maximum", /must be a number/],
@@ -116,6 +115,29 @@ describe("a tool's schema", () => {
       });
     });
   }
+
+  const price = { type: "string", pattern: "^[0-9.]+$" };
+  const AS_TEXT = {
+    "a decimal": [{ anyOf: [{ type: "number" }, price] }, ".anyOf", described("string", "Pattern: /^[0-9.]+$/.")],
+    "text or a flag": [{ type: ["string", "boolean"] }, "", text],
+    "a value of any type": [{ description: "Anything" }, "", described("string", "Anything")],
+  };
+  for (const [name, [written, path, expected]] of Object.entries(AS_TEXT)) {
+    it(`declares ${name} as text in arguments, and refuses it in a result`, () => {
+      const result = readSchema(object({ p: written }));
+      assert.deepEqual(result.tools[0].inputSchema.properties.p, expected);
+      assertProblems(result, { [`inputSchema.properties.p${path}`]: /will send text/ }, "warning");
+      assertProblems(read({ ...SAY, outputSchema: object({ p: written }) }), {
+        [`outputSchema.properties.p${path}`]: /union|needs a type/,
+      });
+    });
+  }
+
+  it("declares an argument that is one item or a list as the list", () => {
+    const list = { type: "array", items: text };
+    const { tools, problems } = readSchema(object({ p: { anyOf: [text, list] } }));
+    assert.deepEqual([tools[0].inputSchema.properties.p, problems], [list, []]);
+  });
 
   it("reports a definition's fault once, where it is written", () => {
     const schema = { properties: { a: ref("Bad"), b: ref("Bad") }, $defs: { Bad: { type: "text" } } };

@@ -50,5 +50,3 @@ export function readEndpoints(written: Endpoint[], site: Site): EndpointSpec[] {
     return { ...endpoint, name };
   });
 }
-
-export { readRetention } from "../telemetry";

@@ -26,7 +26,7 @@ export function conform(value: unknown, shape: Shape, site: Site, onDeferred: On
   }
   switch (shape.kind) {
     case "text":
-      if (typeof value === "number") return asWritten(value, site);
+      if (typeof value === "number") return site.asWritten(value);
       return typeof value === "boolean" ? String(value) : value;
     case "integer":
     case "number":
@@ -57,12 +57,6 @@ export function conform(value: unknown, shape: Shape, site: Site, onDeferred: On
       return option ? conform(value, option, site, onDeferred) : value;
     }
   }
-}
-
-/** Text such as `1.10` or an account id with a leading zero must not pass through a number. */
-function asWritten(value: number, site: Site): string {
-  const { written } = site.origin.locate(site.path);
-  return written !== undefined && Number(written) === value ? written : String(value);
 }
 
 function conformRecord(

@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { ROOTS } from "../definition";
-import type { Shape } from "../definition/shapes";
+import { RESERVED_KEYS, type Shape } from "../definition/shapes";
 import type { Roots } from "../generated/types";
 import { validators } from "../generated/validators";
 import { Deferred } from "../later";
@@ -30,8 +30,14 @@ const MISPLACED_OUTPUT = Symbol("misplaced Output");
 /**
  * Normalises a component's arguments and validates them against the definition. Bad values are reported and left out,
  * so that what remains has the stated type and can still be checked for faults of meaning.
+ * `offered` names the root's keys that a message may suggest.
  */
-export function check<Root extends keyof Roots>(root: Root, value: object, site: Site): Roots[Root] {
+export function check<Root extends keyof Roots>(
+  root: Root,
+  value: object,
+  site: Site,
+  offered?: string[],
+): Roots[Root] {
   const onDeferred: OnDeferred = (deferred, shape, leafSite) =>
     shape === undefined
       ? MISPLACED_OUTPUT
@@ -46,7 +52,7 @@ export function check<Root extends keyof Roots>(root: Root, value: object, site:
         });
 
   const tree = conform(value, ROOTS[root], site, onDeferred) as Container;
-  const faults = faultsIn(root, tree);
+  const faults = faultsIn(root, tree, offered);
   for (const { steps, message } of faults) site.at(...pathOf(steps)).error(message);
   for (const { steps } of faults) leaveOut(steps, site);
   return tree as Roots[Root];
@@ -58,18 +64,18 @@ function wrap(inner: unknown, key: string | number): unknown {
   return Object.assign(typeof key === "number" ? [] : {}, { [key]: inner });
 }
 
-function faultsIn(root: keyof Roots, tree: Container): Fault[] {
+function faultsIn(root: keyof Roots, tree: Container, offered?: string[]): Fault[] {
   const validate = validators[root];
   if (validate(tree)) return [];
   const faults = new Map<string, Fault>();
   for (const error of validate.errors ?? []) {
-    const fault = explain(error, tree, ROOTS[root]);
+    const fault = explain(error, tree, ROOTS[root], offered);
     if (fault && !faults.has(formatPath(pathOf(fault.steps)))) faults.set(formatPath(pathOf(fault.steps)), fault);
   }
   return [...faults.values()];
 }
 
-function explain(error: ErrorObject, tree: Container, root: Shape): Fault | undefined {
+function explain(error: ErrorObject, tree: Container, root: Shape, offered?: string[]): Fault | undefined {
   // These two only repeat that a part of them failed.
   if (error.keyword === "if" || error.keyword === "propertyNames") return undefined;
   const steps: Step[] = [];
@@ -91,11 +97,14 @@ function explain(error: ErrorObject, tree: Container, root: Shape): Fault | unde
     return { steps, message: "must be a plain value, because it decides what is created. Only leaves may be Outputs." };
   }
   if (shape.kind === "map" && error.propertyName !== undefined) {
-    return inside(error.propertyName, `this key must be ${shape.key?.expected ?? "another word"}. Rename it.`);
+    const isReserved = RESERVED_KEYS.includes(error.propertyName);
+    const fault = isReserved ? "is a word that JavaScript reserves" : `must be ${shape.key?.expected}`;
+    return inside(error.propertyName, `this key ${fault}. Rename it.`);
   }
   if (shape.kind === "record" && error.keyword === "additionalProperties") {
     const key = String(error.params.additionalProperty);
-    return inside(key, `unknown key ${quote(key)}. ${suggest(key, Object.keys(shape.fields))}`);
+    const keys = (shape === root && offered) || Object.keys(shape.fields);
+    return inside(key, `unknown key ${quote(key)}. ${suggest(key, keys)}`);
   }
   if (shape.kind === "record" && error.keyword === "required") {
     const key = String(error.params.missingProperty);

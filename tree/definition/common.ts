@@ -34,30 +34,38 @@ export const kmsKey: TextShape = text({
   },
 });
 
-const TAG_CHARACTERS = "ASCII letters, digits, spaces and ._:/=+@-";
-
-/** AgentCore takes fewer characters in tags than most of AWS does. */
-export const tags: Shape = map(
-  text({ min: 0, max: 256, format: { pattern: /^[\w .:/=+@-]*$/, expected: `made of ${TAG_CHARACTERS}` } }),
-  {
+function tagsMadeOf(letters: string, called: string): Shape {
+  const [allowed, expected] = [`[${letters}.:/=+@-]`, `${called}, digits, spaces and ._:/=+@-`];
+  const format = { pattern: new RegExp(`^${allowed}*$`, "u"), expected: `made of ${expected}` };
+  return map(text({ min: 0, max: 256, format }), {
     max: 50,
     key: {
-      pattern: /^(?![aA][wW][sS]:)[\w .:/=+@-]{1,128}$/,
-      expected: `up to 128 ${TAG_CHARACTERS}, not starting with aws:`,
+      pattern: new RegExp(`^(?![aA][wW][sS]:)${allowed}{1,128}$`, "u"),
+      expected: `up to 128 ${expected}, not starting with aws:`,
     },
-  },
-);
+  });
+}
+
+/** AgentCore takes fewer characters in tags than most of AWS does. */
+export const tags: Shape = tagsMadeOf(String.raw`\w `, "ASCII letters");
 
 export const ownTags: Field = optional(tags, "Tags, added to the stack-wide ones and winning over them.");
 
 /** Tags of IAM and Lambda, which take any language's letters. */
-export const unicodeTags: Field = { ...ownTags, shape: map(text({ min: 0, max: 256 }), { max: 50 }) };
+export const unicodeTags: Field = { ...ownTags, shape: tagsMadeOf(String.raw`\p{L}\p{N}\p{Z}_`, "letters") };
 
 export const permissionsBoundary: Field = optional(policyArn, "A permissions boundary for every role that is created.");
 
 export const sourceFolder: Field = optional(filePath, "The folder that holds the code. Defaults to the tree's folder.");
 
-const globs = list(text({ plain: true }));
+/** Matching takes a time that grows with a name's length to the power of the number of stars. */
+export const glob: TextShape = text({
+  plain: true,
+  max: 1024,
+  format: { pattern: /^(?!.*\*([^*/,]+\*+){4})/, expected: "a glob with at most four stars in a name" },
+});
+
+const globs = list(glob);
 
 export const packaging: Field = optional(
   record("Package", "Which files go into a zip.", {

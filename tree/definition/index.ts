@@ -48,3 +48,8 @@ export const ROOTS: Record<"Ai" | "Gateway" | "Agent", RecordShape> = {
     permissionsBoundary,
   }),
 };
+
+/** What a file may have under `ai`. Its `functions` stand beside `ai`. */
+export const FILE_KEYS: string[] = Object.keys(ROOTS.Ai.fields).filter(
+  (key) => !(key in FILE_INPUTS) && key !== "functions",
+);

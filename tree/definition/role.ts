@@ -1,15 +1,32 @@
 import { arnFormat, policyArn, unicodeTags } from "./common";
-import { type Field, choice, either, free, list, optional, record, required, text } from "./shapes";
+import {
+  type Field,
+  type Format,
+  type Shape,
+  choice,
+  either,
+  free,
+  list,
+  optional,
+  record,
+  required,
+  text,
+} from "./shapes";
 
-const names = list(text(), { min: 1 });
+const listOf = (format: Format): Shape => list(text({ format }), { min: 1 });
+const actions = listOf({
+  pattern: /^(\*|[\w-]+:[\w*?]+)$/,
+  expected: "a service and its action, such as s3:GetObject",
+});
+const resources = listOf({ pattern: /^(\*|arn:([^:]*:){4}.+|arn:.*\*)$/, expected: "an ARN, or *" });
 
 const statement = record("Statement", "An IAM policy statement.", {
   Sid: optional(text({ format: { pattern: /^[A-Za-z0-9]+$/, expected: "letters and digits" } }), "Its identifier."),
   Effect: required(choice(["Allow", "Deny"]), "Whether it allows or denies."),
-  Action: optional(names, "The actions that it covers."),
-  NotAction: optional(names, "The actions that it does not cover."),
-  Resource: optional(names, "The ARNs that it covers."),
-  NotResource: optional(names, "The ARNs that it does not cover."),
+  Action: optional(actions, "The actions that it covers."),
+  NotAction: optional(actions, "The actions that it does not cover."),
+  Resource: optional(resources, "The ARNs that it covers."),
+  NotResource: optional(resources, "The ARNs that it does not cover."),
   Condition: optional(free("Record<string, Record<string, unknown>>"), "When it applies, as IAM spells conditions."),
 });
 

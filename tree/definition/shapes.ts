@@ -56,6 +56,9 @@ export interface MapShape extends Bounded {
   key?: Format;
 }
 
+/** Keys that Pulumi's serialiser drops or crashes on. */
+export const RESERVED_KEYS: readonly string[] = ["__proto__", "toString"];
+
 export interface RecordShape {
   kind: "record";
   /** Names the generated types. */

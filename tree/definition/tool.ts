@@ -1,5 +1,5 @@
 import { builtinTool } from "./builtins";
-import { description, reference } from "./common";
+import { description, glob, reference } from "./common";
 import { toolCredentials } from "./credentials";
 import { functionReference } from "./function";
 import { type RecordShape, choice, free, list, optional, record, required, text } from "./shapes";
@@ -56,7 +56,7 @@ export const tool: RecordShape = record("Tool", "A gateway target. Clients see i
   ),
   serverUrl: optional(text(), "For `openapi`: the API's address. Defaults to the spec's first public server."),
   operations: optional(
-    list(text({ plain: true }), { min: 1 }),
+    list(glob, { min: 1 }),
     "For `openapi`: the operations to serve, by id, tag or glob. A leading `!` leaves out, and the last match wins. " +
       "Defaults to all.",
   ),

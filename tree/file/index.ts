@@ -58,7 +58,8 @@ function readService(root: Node, inputs: FileInputs, outline: Outline): TreeFile
   const inputKeys = Object.keys(FILE_INPUTS);
   for (const [key, node] of outline.entries(ai)) {
     if (key === "functions") outline.error(node, "belongs at the top of the file, beside ai. Move it.");
-    if (inputKeys.includes(key)) outline.error(node, "is an argument of Ai, which a file cannot set. Remove it.");
+    if (inputKeys.includes(key.toLowerCase()))
+      outline.error(node, "is an argument of Ai, which a file cannot set. Remove it.");
   }
 
   const composed = composeTree(root, ai, outline);

@@ -41,6 +41,8 @@ class Unresolved extends Error {}
 const FAULTY = new Deferred([undefined], () => undefined);
 
 const GUARDED_KEYS = new Set<unknown>(["environment", "buildArgs", "headers", "customParameters"]);
+/** Servers often take their key in the URL. */
+const GUARDED_URLS = /^(tools\.[\w-]+\.(mcp|serverUrl)|agents\.[\w-]+\.harness\.mcpServers(\[\d+\])?\.endpoint)$/;
 const MAX_STEPS = 200_000;
 const MAX_CHAIN = 3 * MAX_DEPTH;
 
@@ -123,11 +125,7 @@ export class Resolver {
       if (typeof value === "string") return this.join(this.piecesOf(opened, landing), opened);
       const intrinsic = intrinsicIn(value);
       if (intrinsic) return resolveIntrinsic(intrinsic, opened, landing, this);
-      const part = (key: string | number): unknown =>
-        this.resolveOrReport(opened.child(key), {
-          path: [...landing.path, key],
-          guarded: landing.guarded || GUARDED_KEYS.has(key),
-        });
+      const part = (key: string | number): unknown => this.resolveOrReport(opened.child(key), within(landing, key));
       if (Array.isArray(value)) return value.map((_, index) => part(index)).filter((item) => item !== undefined);
       const entries = Object.keys(value as object).map((key) => [key, part(key)]);
       return Object.fromEntries(entries.filter(([, entry]) => entry !== undefined));
@@ -272,6 +270,16 @@ export class Resolver {
     this.inert.set(value, inert);
     return inert;
   }
+}
+
+function within(outer: Landing, key: string | number): Landing {
+  const path = [...outer.path, key];
+  // The second step is an entry's key, which the user picks.
+  const isSetting = path.length !== 2;
+  return {
+    path,
+    guarded: outer.guarded || (isSetting && GUARDED_KEYS.has(key)) || GUARDED_URLS.test(formatPath(path)),
+  };
 }
 
 const hasVariables = ({ value, provenance }: Node): boolean =>

@@ -7,7 +7,7 @@ import { readAgentCredentials } from "./agent";
 import { type CredentialsSpec, readCredentials } from "./credentials";
 import { type Target, kindOf } from "./kinds";
 import { checkToolListing } from "./mcp";
-import type { KnownTool } from "./target";
+import { type KnownTool, MAX_TOOLS } from "./target";
 
 export type { KnownTool, Target };
 
@@ -26,7 +26,6 @@ export interface ToolSpec {
 const MAX_TARGET_NAME = 100;
 const MAX_TOOL_NAME = 256;
 const MAX_TOOL_NAME_FOR_MODELS = 64;
-const MAX_TOOLS = 1000;
 
 /** A tool's key, made legal as a target's name. */
 export function targetName(key: string): string {

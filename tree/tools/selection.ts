@@ -1,5 +1,5 @@
 import type { Site } from "../site";
-import { quote, suggest } from "../suggest";
+import { quote } from "../suggest";
 import { type KnownTool, type ToolSpec, qualifiedName } from "./index";
 
 /** One tool of a gateway, or all the tools of one target. */
@@ -30,5 +30,5 @@ export function select(written: string, targets: readonly ToolSpec[], site: Site
   const all = targets.flatMap(toolsIn);
   const meant = all.find(({ tool }) => tool?.name === written)?.name;
   const names = [...targets.map(({ key }) => key), ...all.flatMap(({ name }) => name ?? [])];
-  return site.error(`${quote(written)} is not a tool of this gateway. ${suggest(meant ?? written, names)}`);
+  return site.error(`${quote(written)} is not a tool of this gateway. ${site.suggest(meant ?? written, names)}`);
 }

@@ -1,6 +1,8 @@
 import type { Later } from "../later";
 import type { SchemaNode } from "./tool-schema";
 
+export const MAX_TOOLS = 1000;
+
 /** A tool whose name is known before it is deployed. */
 export interface KnownTool {
   /** Without the target's prefix. */

@@ -2,8 +2,9 @@ import { Document } from "../document";
 import { Deferred, type Later, gather, isRecord, whenKnown } from "../later";
 import type { Site } from "../site";
 import { quote, suggest } from "../suggest";
+import { MAX_DOCUMENT_BYTES, sizeOf } from "./api-document";
 import { type SchemaNode, convertSchema } from "./json-schema";
-import { Expansion, MAX_SCHEMA_BYTES, TooLarge } from "./json-schema/expansion";
+import { Expansion, TooLarge } from "./json-schema/expansion";
 import { joinSentences } from "./json-schema/keywords";
 
 export type { SchemaNode };
@@ -44,8 +45,7 @@ function readTools(value: unknown, site: Site): ToolDefinition[] | undefined {
   const names = new Set<string>();
   try {
     const tools = listed(value, site).flatMap(([item, at]) => readDefinition(item, at, names, expansion) ?? []);
-    const text = JSON.stringify(tools, (_key, part: unknown) => (part instanceof Deferred ? "" : part));
-    if (Buffer.byteLength(text) <= MAX_SCHEMA_BYTES) return tools.length > 0 ? tools : undefined;
+    if (sizeOf(tools) <= MAX_DOCUMENT_BYTES) return tools.length > 0 ? tools : undefined;
   } catch (error) {
     if (!(error instanceof TooLarge)) throw error;
   }
@@ -79,9 +79,9 @@ function readDefinition(
   for (const key of unknown.sort()) site.at(key).error(`is not a key of a tool. ${suggest(key, KEYS)}`);
   const name = readName(value.name, site.at("name"), names);
   const description = readDescription(value, site);
-  const [inputSchema, outputSchema] = ["input", "output"].map((side) => {
+  const [inputSchema, outputSchema] = (["input", "output"] as const).map((side) => {
     const key = [`${side}Schema`, `${side}_schema`].find((spelling) => (value[spelling] ?? null) !== null);
-    if (key !== undefined) return convertSchema(value[key], site.at(key), expansion);
+    if (key !== undefined) return convertSchema(value[key], side, site.at(key), expansion);
     if (side === "output" || unknown.length > 0) return undefined;
     return site.at("inputSchema").error("is required. For a tool without arguments, write {type: object}.");
   });

@@ -1,7 +1,7 @@
 import { Deferred, gather, isRecord } from "../../later";
 import { closest, quote, suggest } from "../../suggest";
 import type { Part } from "./expansion";
-import { type Facts, distinctTypes, facts, intersect, typesOf } from "./facts";
+import { type Facts, areScalars, distinctTypes, facts, intersect, typesOf } from "./facts";
 import { FOLDED, IGNORED } from "./keywords";
 
 const TYPES = ["string", "number", "integer", "boolean", "object", "array"];
@@ -16,6 +16,9 @@ function fault(part: Part, message: string): Facts {
 
 export const unionFault = (kinds: string): string =>
   `is a union of ${kinds}, and AWS takes one type for a value. Choose one, or give each its own optional property.`;
+
+export const textWarning = (kinds: string): string =>
+  `allows ${kinds}, and AWS takes one type for a value, so models will send text. To choose, give it one type.`;
 
 /** Reads one level of a schema. `name` is that of the property that it describes. */
 export function collect(part: Part, name: string): Facts {
@@ -137,13 +140,32 @@ function readUnion(part: Part, schema: Part, name: string): Facts {
   const isStructured = branches.some((branch) => branch.properties ?? branch.items.length > 0);
   // Such branches only add conditions to a value that the schema itself describes.
   if (properties || (typeof type === "string" && !isStructured)) return note(part);
-  if (types.length > 1) return fault(part, unionFault(types.join(" and ")));
+  if (types.length > 1) {
+    const branch = schema.isArgument ? standIn(branches, types, part) : undefined;
+    return branch ? { ...branch, nullable } : fault(part, unionFault(types.join(" and ")));
+  }
   if (isStructured) return fault(part, unionFault(`different ${types[0]}s`));
   if (types[0] === "any value") return note(part);
   if (branches.some(({ texts, notes }) => texts.length + notes.length > 0)) return { ...note(part), types, nullable };
   if (branches.every(({ values }) => !values)) return facts({ types, nullable });
   if (branches.some(({ values }) => !values)) return { ...note(part), types, nullable };
   return facts({ types, nullable, values: branches.flatMap(({ values }) => values) });
+}
+
+/** The branch of a union that can say what the others do: a list for one of its items, or text for any single value. */
+function standIn(branches: Facts[], types: string[], part: Part): Facts | undefined {
+  const ofType = (type: string): Facts[] => branches.filter((branch) => typesOf(branch)?.join() === type);
+  if (areScalars(types)) {
+    const text = ofType("string").find(({ values }) => !values);
+    if (text) part.warn(textWarning(types.join(" or ")));
+    return text;
+  }
+  const [list] = ofType("array");
+  const [item] = list?.items ?? [];
+  const itemType = item && typesOf(collect(item, ""))?.join();
+  return branches.length === 2 && itemType && areScalars([itemType]) && ofType(itemType).length === 1
+    ? list
+    : undefined;
 }
 
 function readUnknown(part: Part): Facts {

@@ -4,9 +4,8 @@ import { MAX_DEPTH } from "../../limits";
 import { formatPath } from "../../problems";
 import type { Site } from "../../site";
 import { quote } from "../../suggest";
+import { MAX_DOCUMENT_BYTES } from "../api-document";
 
-/** What AWS takes for the tools of one target. */
-export const MAX_SCHEMA_BYTES: number = 10 * 2 ** 20;
 const MAX_STEPS = 500_000;
 
 /** Thrown when tools outgrow the limits, as a few `$ref`s that each use the next one twice can. */
@@ -21,7 +20,7 @@ export class Expansion {
   spend(steps: number, characters = 0): void {
     this.steps += steps;
     this.characters += characters;
-    if (this.steps > MAX_STEPS || this.characters > MAX_SCHEMA_BYTES) throw new TooLarge();
+    if (this.steps > MAX_STEPS || this.characters > MAX_DOCUMENT_BYTES) throw new TooLarge();
   }
 
   isNew(site: Site, message: string): boolean {
@@ -39,9 +38,9 @@ export class Part {
     readonly value: unknown,
     readonly expansion: Expansion,
     /** A site costs as much as its depth, and most parts never need one. */
-    private readonly place: () => Site,
-    /** The key under which it stands. */
-    readonly name: string = "",
+    readonly place: () => Site,
+    /** The key under which it stands or, for the root, "input" or "output". */
+    readonly name: string,
     private readonly parent?: Part,
   ) {
     this.root = parent?.root ?? this;
@@ -51,6 +50,11 @@ export class Part {
 
   get isRoot(): boolean {
     return this.root === this;
+  }
+
+  /** A model sends these values, so allowing it fewer than the schema does is safe. */
+  get isArgument(): boolean {
+    return this.root.name === "input" && !this.isRoot;
   }
 
   at(step: string | number): Part {
@@ -92,7 +96,7 @@ export class Part {
     }
     if (this.depth > 2 * MAX_DEPTH) return this.error(`leads more than ${MAX_DEPTH} levels deep. Flatten the schema.`);
     const steps = pointer.split("/").slice(1);
-    return new Part(target, this.expansion, () => root.place().at(...steps), steps.at(-1), this);
+    return new Part(target, this.expansion, () => root.place().at(...steps), steps.at(-1) ?? "", this);
   }
 
   /** This value with sorted keys and, if it is a schema, with its `$ref`s inlined. */

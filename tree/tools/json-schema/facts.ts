@@ -52,6 +52,9 @@ function commonValues(a: unknown[], b: unknown[]): unknown[] {
   return a.filter((value) => allowed.has(JSON.stringify(value)));
 }
 
+export const areScalars = (types: readonly unknown[]): boolean =>
+  types.every((type) => ["string", "number", "integer", "boolean"].includes(type as string));
+
 /** Each type once; integers are numbers. */
 export function distinctTypes(types: string[]): string[] {
   const distinct = new Set(types);

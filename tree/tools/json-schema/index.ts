@@ -1,9 +1,9 @@
 import { type Later, gather, isRecord, whenKnown } from "../../later";
 import type { Site } from "../../site";
-import { quote, suggest } from "../../suggest";
-import { collect, unionFault } from "./collect";
+import { quote } from "../../suggest";
+import { collect, textWarning, unionFault } from "./collect";
 import { type Expansion, Part } from "./expansion";
-import { type Facts, intersect, typesOf } from "./facts";
+import { type Facts, areScalars, intersect, typesOf } from "./facts";
 import { type Note, describe } from "./keywords";
 
 /** The part of JSON Schema that AWS takes for a Lambda tool. */
@@ -16,8 +16,13 @@ export interface SchemaNode {
 }
 
 /** Rewrites a JSON Schema in AWS's five keywords. What the others say goes into descriptions. */
-export function convertSchema(schema: unknown, site: Site, expansion: Expansion): SchemaNode | undefined {
-  const root = new Part(schema, expansion, () => site);
+export function convertSchema(
+  schema: unknown,
+  side: "input" | "output",
+  site: Site,
+  expansion: Expansion,
+): SchemaNode | undefined {
+  const root = new Part(schema, expansion, () => site, side);
   const found = collect(root, "");
   return nodeOf({ ...found, types: typesOf(found) ?? ["object"] }, root);
 }
@@ -25,9 +30,9 @@ export function convertSchema(schema: unknown, site: Site, expansion: Expansion)
 const collectAll = (parts: Part[]): Facts => intersect(parts.map((part) => collect(part, part.name)));
 
 function nodeOf(found: Facts, part: Part): SchemaNode | undefined {
-  const types = typesOf(found);
   const members = membersOf(found);
   if (found.faulty) return undefined;
+  const types = narrowed(found, part);
   if (!types) return part.error("allows any value, and AWS needs a type. Add one, such as type: string.");
   if (types.length > 1) return part.error(unionFault(types.join(" and ")));
   const [type] = types;
@@ -37,6 +42,15 @@ function nodeOf(found: Facts, part: Part): SchemaNode | undefined {
   const { notes, ...structure } = members;
   const description = descriptionOf(found, notes);
   return { type, ...(description && { description }), ...structure };
+}
+
+/** An argument that may be any text, among other things, is declared as text. */
+function narrowed(found: Facts, part: Part): string[] | undefined {
+  const types = typesOf(found);
+  const takesText = !types || (types.length > 1 && areScalars(types) && types.includes("string") && !found.values);
+  if (!part.isArgument || !takesText) return types;
+  part.warn(textWarning(types?.join(" or ") ?? "any value"));
+  return ["string"];
 }
 
 function membersOf(found: Facts): Pick<SchemaNode, "properties" | "required" | "items"> & { notes: Note[] } {
@@ -70,7 +84,9 @@ function requiredOf({ required = [], properties = [], notes, faulty }: Facts, de
     if (typeof part.value === "object") return part.error("must be the name of a property, as plain text.") ?? [];
     const name = String(part.plain(false));
     if (declared.has(name) || (isMap && declared.size === 0) || faulty) return name;
-    return part.error(`${quote(name)} is not among the properties. ${suggest(name, [...declared.keys()])}`) ?? [];
+    return (
+      part.error(`${quote(name)} is not among the properties. ${part.place().suggest(name, declared.keys())}`) ?? []
+    );
   });
   const marked = properties.filter(({ value }) => isRecord(value) && value.required === true);
   return [...new Set([...listed, ...marked.map(({ name }) => name)])];

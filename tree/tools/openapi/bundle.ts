@@ -2,6 +2,7 @@ import { isRecord } from "../../later";
 import { quote } from "../../suggest";
 import { type Json, type Node, pick } from "./node";
 import type { Operation } from "./operations";
+import { isUnsendable } from "./restrictions";
 import { type Schemas, type Usage, newUsage, plainFieldsOf } from "./schemas";
 
 /** An operation with nothing but schemas left behind a `$ref`. It is still in its spec's version. */
@@ -38,7 +39,7 @@ export function bundle(operation: Operation, schemas: Schemas, isSwagger: boolea
     ...(isSwagger && "items" in parameter.fields && { items: schemas.convert([parameter.at("items")], request) }),
     name: parameter.at("name").asWritten(),
     ...pick(parameter.fields, PARAMETER),
-    ...payloadOf(parameter, request),
+    ...(!isUnsendable(parameter.fields) && payloadOf(parameter, request)),
   }));
   const requestBody = node.fields.requestBody ? node.at("requestBody").resolved() : undefined;
   const responses = (node.at("responses").resolved()?.entries() ?? []).flatMap(([status, entry]) => {

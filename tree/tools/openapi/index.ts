@@ -1,9 +1,8 @@
 import type { Tool } from "../../generated/types";
 import { Deferred, type Later, gather } from "../../later";
-import { isError } from "../../problems";
 import type { Site } from "../../site";
 import { type ApiDocument, MAX_DOCUMENT_BYTES, sizeOf } from "../api-document";
-import type { TargetTraits } from "../target";
+import { MAX_TOOLS, type TargetTraits } from "../target";
 import { type Bundled, bundle } from "./bundle";
 import { knownTools } from "./known-tools";
 import { type Json, Node, pick } from "./node";
@@ -85,12 +84,15 @@ function versionOf(spec: Node): string | undefined {
 }
 
 function operationsOf(spec: Node, { operations: patterns }: Tool, site: Site): Operation[] | undefined {
-  const before = site.report.problems.length;
+  const before = site.report.errors;
   const all = listOperations(spec);
   const picked = patterns && all.length > 0 ? pickOperations(all, patterns, site.at("operations")) : all;
+  if (picked.length > MAX_TOOLS) {
+    return site.error(`has ${picked.length} tools; AWS takes ${MAX_TOOLS} in a target. Pick fewer with operations.`);
+  }
   checkNames(picked);
   if (picked.length > 0) return picked;
-  if (site.report.problems.slice(before).some(isError)) return undefined;
+  if (site.report.errors > before) return undefined;
   if (all.length > 0) return site.at("operations").error("leaves out every operation. Pick at least one.");
   return spec.site.at("paths").error("has no operations, so there would be no tools. Add one.");
 }

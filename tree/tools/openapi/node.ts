@@ -51,11 +51,10 @@ export class Node {
     return Object.keys(this.fields).map((key) => [key, this.at(key)]);
   }
 
-  /** A value that is meant as text. YAML reads `1.10` as a number, so the text is taken from the file. */
+  /** A value that is meant as text. */
   asWritten(): unknown {
-    if (typeof this.value !== "number" && typeof this.value !== "boolean") return this.value ?? undefined;
-    const { written } = this.site.origin.locate(this.site.path);
-    return written !== undefined && Number(written) === this.value ? written : String(this.value);
+    if (typeof this.value === "number") return this.site.asWritten(this.value);
+    return typeof this.value === "boolean" ? String(this.value) : (this.value ?? undefined);
   }
 
   /** What its `$ref` points to. Nothing if that is at fault. */
@@ -76,6 +75,7 @@ export class Node {
     let node = file === "" ? this.root : this.open(file, site);
     if (!node) return undefined;
     for (const token of pointer.split("/").slice(1)) {
+      if (node.value === undefined) break;
       node = node.at(Array.isArray(node.value) ? Number(token) : token.replaceAll("~1", "/").replaceAll("~0", "~"));
     }
     if (node.value !== undefined && /^(\/|$)/.test(pointer)) return node;

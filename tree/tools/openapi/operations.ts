@@ -1,6 +1,6 @@
 import type picomatchType from "picomatch";
 import type { Site } from "../../site";
-import { quote, suggest } from "../../suggest";
+import { quote } from "../../suggest";
 import type { Node } from "./node";
 
 export interface Operation {
@@ -39,13 +39,17 @@ export function listOperations(spec: Node): Operation[] {
 
 function deriveNames(operations: Operation[]): void {
   const taken = new Set(operations.map(({ name }) => name));
+  const counts = new Map<string, number>();
   const route = ({ path, method }: Operation): string => `${path} ${method}`;
   const unnamed = operations.filter(({ id }) => !id).sort((left, right) => (route(left) < route(right) ? -1 : 1));
   for (const operation of unnamed) {
     const words = operation.path.replaceAll("{", " by ").match(/[A-Za-z0-9]+/g) ?? [];
     const base = [operation.method, ...words].join("_");
     operation.name = base;
-    for (let count = 2; taken.has(operation.name); count++) operation.name = `${base}_${count}`;
+    while (taken.has(operation.name)) {
+      counts.set(base, (counts.get(base) ?? 1) + 1);
+      operation.name = `${base}_${counts.get(base)}`;
+    }
     taken.add(operation.name);
   }
 }
@@ -62,6 +66,7 @@ export function pickOperations(all: Operation[], patterns: readonly string[], si
       .items()
       .map((tag) => String(tag.asWritten())),
   ]);
+  const choices = new Set(labels.flat());
   const picked = all.map(() => patterns[0]?.startsWith("!"));
   patterns.forEach((pattern, position) => {
     const glob = pattern.replace(/^!/, "");
@@ -72,9 +77,7 @@ export function pickOperations(all: Operation[], patterns: readonly string[], si
     );
     for (const index of matches) picked[index] = glob === pattern;
     if (matches.length === 0) {
-      site
-        .at(position)
-        .error(`${quote(glob)} matches no operation's id or tag. ${suggest(glob, [...new Set(labels.flat())])}`);
+      site.at(position).error(`${quote(glob)} matches no operation's id or tag. ${site.suggest(glob, choices)}`);
     }
   });
   return all.filter((_operation, index) => picked[index]);

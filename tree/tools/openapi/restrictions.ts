@@ -6,7 +6,10 @@ import type { Json } from "./node";
 const JSON_TYPE = "application/json";
 const MEDIA_TYPES = [JSON_TYPE, "application/x-www-form-urlencoded", "multipart/form-data", "application/xml"];
 const REFUSED_STYLES = ["matrix", "label", "deepObject"];
+const FILE_FIELD = /"format":"binary"|"contentMediaType":"application\/octet-stream"/;
 const DOUBTFUL_STYLES = ["spaceDelimited", "pipeDelimited"];
+
+export const isUnsendable = ({ style }: Json): boolean => REFUSED_STYLES.includes(style as string);
 
 export const leaveOut = ({ name }: Bundled): string =>
   `leave the operation out with ${quote(`!${name}`)} in operations`;
@@ -38,10 +41,13 @@ function fitParameters(operation: Bundled): Json[] {
   const parameters: Json[] = [];
   for (const parameter of (operation.body.parameters ?? []) as Json[]) {
     const [name, style] = [String(parameter.name), String(parameter.style)];
-    if (REFUSED_STYLES.includes(style)) {
-      site.error(
-        `${quote(name)} has the style ${style}, which AWS does not take. Remove the style, or ${leaveOut(operation)}.`,
-      );
+    if (isUnsendable(parameter)) {
+      const fault = `${quote(name)} has the style ${style}, which AWS does not take`;
+      if (parameter.in !== "path" && !parameter.required) {
+        site.warn(`${fault}, so this optional parameter is left out. To keep it, remove the style.`);
+        continue;
+      }
+      site.error(`${fault}. Remove the style, or ${leaveOut(operation)}.`);
     } else if (DOUBTFUL_STYLES.includes(style) || parameter.content) {
       site.warn(`${quote(name)} has a serialization of its own, which AWS may not follow. Try a call after deploying.`);
     }
@@ -72,7 +78,7 @@ function fitRequestBody(requestBody: Json, operation: Bundled): Json | undefined
   if (types.length === 0) return undefined;
   const sendAs = (type: string, from = type): Json => ({ ...requestBody, content: { [type]: offered.get(from) } });
   const supported = MEDIA_TYPES.find((type) => offered.has(type));
-  if (supported === "multipart/form-data" && JSON.stringify(offered.get(supported)).includes('"format":"binary"')) {
+  if (supported === "multipart/form-data" && FILE_FIELD.test(JSON.stringify(offered.get(supported)))) {
     site.warn(`uploads a file, which AWS cannot send. Use its other fields only, or ${leaveOut(operation)}.`);
   }
   if (supported) return sendAs(supported);

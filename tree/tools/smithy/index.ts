@@ -1,22 +1,18 @@
 import { Document, DocumentError } from "../../document";
 import { Deferred, type Later, gather } from "../../later";
 import type { Site } from "../../site";
+import { MAX_DOCUMENT_BYTES, checkS3Uri, isInS3 } from "../api-document";
 import type { ToolDefinition } from "../tool-schema";
 import { flatten } from "./flatten";
 import { parseIdl } from "./idl";
 import { type Model, asModel } from "./model";
 import { readService } from "./service";
 
-const MAX_MODEL_BYTES = 10 * 2 ** 20;
-
 export type SmithySource = { model: object; tools: ToolDefinition[] } | { s3Uri: Later<string> };
 
 /** Reads `smithy`: IDL or a JSON AST, in a file or inline, or the S3 URI of a JSON AST. */
 export function readSmithy(written: unknown, site: Site): SmithySource | undefined {
-  if (written instanceof Deferred || (typeof written === "string" && /^s3:\/\//.test(written))) {
-    const s3Uri = site.whenKnown(written as Later<unknown>, readS3Uri);
-    return s3Uri === undefined ? undefined : { s3Uri: s3Uri as Later<string> };
-  }
+  if (isInS3(written)) return { s3Uri: site.whenKnown(written, checkModelUri) };
   if (typeof written !== "string") return readModel("the model", () => fromData(written), site);
   if (/^https?:\/\//i.test(written)) return site.error("is a URL, which is never fetched. Save the model as a file.");
   if (/[\n{]/.test(written)) return readModel("the text", () => fromText(written), site);
@@ -24,18 +20,17 @@ export function readSmithy(written: unknown, site: Site): SmithySource | undefin
   return text === undefined ? undefined : readModel(written, () => fromText(text), site);
 }
 
-function readS3Uri(uri: unknown, site: Site): string | undefined {
-  if (typeof uri !== "string" || !/^s3:\/\/[^/]+\/./.test(uri)) {
-    return site.error("must be an S3 URI, such as s3://bucket/model.json. Only a URI may be an Output.");
+function checkModelUri(uri: string, site: Site): string {
+  if (/\.smithy$/i.test(uri)) {
+    site.error("names IDL in S3, where AWS reads only the JSON AST. Give the path of a local file instead.");
   }
-  if (!/\.smithy$/i.test(uri)) return uri;
-  return site.error("names IDL in S3, where AWS reads only the JSON AST. Give the path of a local file instead.");
+  return checkS3Uri(uri, site);
 }
 
 function readModel(name: string, load: () => Model, site: Site): SmithySource | undefined {
   return site.attempt(name, () => {
     const text = JSON.stringify(load(), keepWithinLong);
-    if (Buffer.byteLength(text) > MAX_MODEL_BYTES) {
+    if (Buffer.byteLength(text) > MAX_DOCUMENT_BYTES) {
       throw new DocumentError("is larger than the 10 MB that AWS takes. Remove the operations that you do not need.");
     }
     const model = JSON.parse(text) as Model;
