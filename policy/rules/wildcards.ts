@@ -34,14 +34,15 @@ const GUARDED: Guarded[] = [
     service: "secretsmanager",
     actions: ["GetSecretValue", "PutSecretValue", "UpdateSecret", "DeleteSecret", "PutResourcePolicy"],
     prefix: "secret:",
-    // The six characters that AWS appends to a name, unless the "name" is how all of the vault's secrets start.
-    harmlessEnding: /(?<!:bedrock|:bedrock-agentcore)-(\*|\?{6})$/,
+    // The six characters that AWS appends to a name, or the longer suffix of one credential provider's secret.
+    harmlessEnding: /-\?{6}$|(?<=^secret:bedrock-agentcore-identity![^/]+\/[^/]+\/[^/]+)-\*$/,
   },
   {
     title: "KMS keys",
     service: "kms",
     actions: [
       ...["Decrypt", "Encrypt", "ReEncryptFrom", "ReEncryptTo", "GenerateDataKey", "GenerateDataKeyWithoutPlaintext"],
+      ...["GenerateDataKeyPair", "GenerateDataKeyPairWithoutPlaintext", "GenerateMac", "DeriveSharedSecret"],
       ...["Sign", "CreateGrant", "PutKeyPolicy", "ScheduleKeyDeletion"],
     ],
     prefix: "key/",
@@ -115,7 +116,7 @@ export const roleNoWildcards: Rule = {
   name: "role-no-wildcards",
   description:
     "A role that AgentCore can assume has no wildcard on Lambda invocation, the token vault, secrets or KMS.",
-  fix: "Name each function, credential provider, secret or key by its ARN.",
+  fix: "Name each function, credential provider, secret or key by its ARN. A secret's may end in `-??????`.",
   level: "mandatory",
   severity: "high",
   kinds: ["role", "inline policy", "managed policy", "policy attachment"],

@@ -40,7 +40,7 @@ function sourceConditions(statement: Value): [key: string, values: Value][] {
 }
 
 /** The account or organization that a source's id or ARN names, unless it stands for any. */
-export function ownerIn(source: string): string | undefined {
+function ownerIn(source: string): string | undefined {
   const owner = source.startsWith("arn:") ? parseArn(source).account : source;
   return hasWildcard(owner) ? undefined : owner;
 }

@@ -80,9 +80,21 @@ function serversOf(document: Value): Value[] {
   const childrenOf = (value: Value): Value[] => value.entries().map(([, child]) => child);
   const paths = childrenOf(document.at("paths"));
   const servers = [document, ...paths, ...paths.flatMap(childrenOf)].flatMap((it) => it.at("servers").items());
-  return servers.map((server) => {
-    const withDefaults = (url: string): string =>
-      url.replace(/\{([^{}]*)\}/g, (whole, name: string) => server.at(`variables.${name}.default`).text() ?? whole);
-    return server.at("url").document(withDefaults);
+  return servers.flatMap(urlsOf);
+}
+
+/** A caller may set a variable to any value of its `enum`. Each is tried with the defaults of the others. */
+function urlsOf(server: Value): Value[] {
+  const variables = new Map(server.at("variables").entries());
+  const choices = [...variables].flatMap(([name, variable]) =>
+    variable
+      .at("enum")
+      .texts()
+      .map((value) => new Map([[name, value]])),
+  );
+  return [new Map<string, string>(), ...choices].map((chosen) => {
+    const valueOf = (whole: string, name: string): string =>
+      chosen.get(name) ?? variables.get(name)?.at("default").text() ?? whole;
+    return server.at("url").document((url) => url.replace(/\{([^{}]*)\}/g, valueOf));
   });
 }

@@ -152,6 +152,10 @@ export const CASES = {
         const operation = { servers: [{ url: "http://old.example.com" }] };
         return target(r, r.openApi(openApi("https://api.example.com", { operation })), apiKey());
       },
+      "a scheme that a caller may choose": (r) => {
+        const variables = { scheme: { default: "https", enum: ["https", "http"] } };
+        return target(r, r.openApi(openApi("{scheme}://api.example.com", { variables })), apiKey());
+      },
       "an API in S3": (r) => [
         {
           type: "aws:s3/bucketObjectv2:BucketObjectv2",
@@ -174,6 +178,10 @@ export const CASES = {
     fail: {
       "an MCP server": (r) => target(r, server("https://mcp.example.com@example.net/mcp")),
       "an API": (r) => target(r, r.openApi(openApi("https://example.net/api.example.com"))),
+      "a host that a caller may choose": (r) => {
+        const variables = { domain: { default: "example.com", enum: ["example.com", "example.net"] } };
+        return target(r, r.openApi(openApi("https://api.{domain}", { variables })));
+      },
     },
     pass: { listed: (r) => target(r, server("https://MCP.eu.example.com:8443/mcp")) },
   },
@@ -209,6 +217,12 @@ export const CASES = {
       "a short pattern": granting("*", "arn:aws:lambda:*"),
       "every provider": granting("bedrock-agentcore:Get*", arn("bedrock-agentcore", "token-vault/default/*")),
       "the vault's secrets": granting("secretsmanager:*", arn("secretsmanager", "secret:bedrock-agentcore-*")),
+      "a prefix of secrets": granting("secretsmanager:GetSecretValue", arn("secretsmanager", "secret:prod-*")),
+      "the vault's API keys": granting(
+        "secretsmanager:*",
+        arn("secretsmanager", "secret:bedrock-agentcore-identity!default/*/a-*"),
+      ),
+      "every key's pairs": granting("kms:GenerateDataKeyPair", "*"),
       "a folder of secrets": granting("secretsmanager:GetSecretValue", arn("secretsmanager", "secret:prod/*")),
       "every key": granting("kms:Decrypt", arn("kms", "key/*")),
       NotAction: (r) => [r.role({ inline: [{ Effect: "Allow", NotAction: "iam:*", Resource: arn("kms", "*") }] })],
@@ -226,6 +240,7 @@ export const CASES = {
         arn("bedrock-agentcore", "workload-identity-directory/default/workload-identity/shop-*"),
       ]),
       "other actions": granting(["xray:PutTraceSegments", "kms:ListKeys"], "*"),
+      "network interfaces": granting("ec2:*", "*"),
       "a denial": (r) => [r.role({ inline: [{ Effect: "Deny", Action: "*", Resource: "*" }] })],
       "a role for Lambda": (r) => [
         r.role({ trusted: trust(undefined, { Service: "lambda.amazonaws.com" }) }),
