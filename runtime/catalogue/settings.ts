@@ -17,20 +17,18 @@ export const isBytePlus = (settings: Settings): boolean => settings.CLOUD_PROVID
 /** Whether a setting's name says that it holds a credential. */
 export const isCredential = (name: string): boolean => /_(API|ACCESS|SECRET)_KEY$/.test(name);
 
-export function accessKeys(settings: Settings): Need {
-  const volcengine = ["VOLCENGINE_ACCESS_KEY", "VOLCENGINE_SECRET_KEY"];
-  return isBytePlus(settings) ? [["BYTEPLUS_ACCESS_KEY", "BYTEPLUS_SECRET_KEY"], volcengine] : [volcengine];
-}
+/** For services that only Volcengine has, which must not get BytePlus's keys. */
+export const VOLCENGINE_KEYS: Need = [["VOLCENGINE_ACCESS_KEY", "VOLCENGINE_SECRET_KEY"]];
 
-export const searchKeys = (settings: Settings): Need => [
-  ["TOOL_WEB_SEARCH_ACCESS_KEY", "TOOL_WEB_SEARCH_SECRET_KEY"],
-  ...accessKeys(settings),
-];
+export const SEARCH_KEYS: Need = [["TOOL_WEB_SEARCH_ACCESS_KEY", "TOOL_WEB_SEARCH_SECRET_KEY"], ...VOLCENGINE_KEYS];
+
+export const accessKeys = (settings: Settings): Need =>
+  isBytePlus(settings) ? [["BYTEPLUS_ACCESS_KEY", "BYTEPLUS_SECRET_KEY"], ...VOLCENGINE_KEYS] : VOLCENGINE_KEYS;
 
 export const anyOf = (...names: string[]): Need => names.map((name) => [name]);
 
 /** An API key, or the access keys with which one can be looked up. */
-export const apiKey = (settings: Settings, ...names: string[]): Need => [...anyOf(...names), ...accessKeys(settings)];
+export const apiKey = (lookUpKeys: Need, ...names: string[]): Need => [...anyOf(...names), ...lookUpKeys];
 
 /** The values of the first group that is complete. */
 export function valuesFor(need: Need, settings: Settings): string[] | undefined {

@@ -5,7 +5,7 @@ import { INTERNET, type Network } from "./index";
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 
-export function isPublicAddress(address: string): boolean {
+function isPublicAddress(address: string): boolean {
   const parsed = ipaddr.process(address);
   return parsed.range() === "unicast" && (parsed.kind() === "ipv4" || parsed.match(GLOBAL_IPV6));
 }

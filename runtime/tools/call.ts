@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { Settings } from "../catalogue";
 import type { SaveFile } from "../files";
 import type { Network } from "../network";
@@ -32,6 +33,12 @@ export function within(context: ToolContext, ms: number): Call {
   setTimeout(() => timeout.abort(reason), left).unref();
   const signal = context.signal ? AbortSignal.any([context.signal, timeout.signal]) : timeout.signal;
   return { ...context, deadline: Date.now() + left, signal };
+}
+
+/** Gives up on work that does not heed the signal at every step. */
+export async function untilAborted<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+  signal.throwIfAborted();
+  return Promise.race([work(), once(signal, "abort").then(() => Promise.reject(signal.reason))]);
 }
 
 export const secondsLeft = (call: Call): number => Math.floor((call.deadline - Date.now()) / 1000);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { arkKey } from "../volcengine/api-keys";
+import { volcengineArkKey } from "../volcengine/api-keys";
 import { ARK_BASE } from "../volcengine/ark";
 import { bearer, refusal, requestJson } from "../volcengine/http";
 import type { Call } from "./call";
@@ -12,7 +12,7 @@ const Reply = z.looseObject({
 export async function linkReader({ url_list }: { url_list: string[] }, call: Call): Promise<object[]> {
   const request = {
     url: call.settings.TOOL_LINK_READER_URL || `${ARK_BASE}/tools/execute`,
-    headers: bearer(await arkKey(call)),
+    headers: bearer(await volcengineArkKey(call)),
     body: JSON.stringify({ action_name: "LinkReader", tool_name: "LinkReader", parameters: { url_list } }),
   };
   const reply = await requestJson(call, request, Reply);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isBytePlus, searchKeys } from "../catalogue";
+import { SEARCH_KEYS, isBytePlus } from "../catalogue";
 import { messageOf, redact } from "../errors";
 import { callAction } from "../volcengine/actions";
 import { vesearchKey } from "../volcengine/api-keys";
@@ -18,7 +18,7 @@ function searchVolcengine(query: string, call: Call): Promise<string[]> {
     service: "volc_torchlight_api",
     region: "cn-beijing",
     version: "2025-01-01",
-    keys: searchKeys(call.settings),
+    keys: SEARCH_KEYS,
   };
   const body = { Query: query, SearchType: "web", Count: RESULTS, NeedSummary: true };
   return callAction(call, api, { name: "WebSearch", body }, Summaries);

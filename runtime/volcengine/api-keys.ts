@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isBytePlus } from "../catalogue";
+import { VOLCENGINE_KEYS, isBytePlus } from "../catalogue";
 import type { Call } from "../tools/call";
 import { type Api, callAction } from "./actions";
 
@@ -7,7 +7,12 @@ const PAGE_SIZE = 10;
 
 function openApi({ settings }: Call, service: string, version: string, bytePlus = false): Api {
   const url = settings.VOLCENGINE_OPENAPI_URL || `https://open.${bytePlus ? "byteplusapi" : "volcengineapi"}.com`;
-  return { url, service, version, region: bytePlus ? "ap-southeast-1" : "cn-beijing" };
+  return {
+    url,
+    service,
+    version,
+    ...(bytePlus ? { region: "ap-southeast-1" } : { region: "cn-beijing", keys: VOLCENGINE_KEYS }),
+  };
 }
 
 function noKey(setting: string): never {
@@ -24,8 +29,16 @@ const ArkKey = z.object({ Result: z.object({ ApiKey: z.string() }) });
 /** The key of Ark that is set, or else the account's first, or the one that `MODEL_AGENT_API_KEY_NAME` names. */
 export async function arkKey(call: Call): Promise<string> {
   const { MODEL_AGENT_API_KEY: key, MODEL_AGENT_API_KEY_NAME: name } = call.settings;
-  if (key) return key;
-  const api = openApi(call, "ark", "2024-01-01", isBytePlus(call.settings));
+  return key || lookUpArkKey(call, isBytePlus(call.settings), name);
+}
+
+/** Under BytePlus the settings describe BytePlus's Ark, whose key must not go to Volcengine's. */
+export function volcengineArkKey(call: Call): Promise<string> {
+  return isBytePlus(call.settings) ? lookUpArkKey(call, false) : arkKey(call);
+}
+
+async function lookUpArkKey(call: Call, bytePlus: boolean, name?: string): Promise<string> {
+  const api = openApi(call, "ark", "2024-01-01", bytePlus);
   const body = { ProjectName: "default", Filter: { AllowAll: true } };
   for (let page = 1; ; page++) {
     const query = { PageNumber: String(page), PageSize: String(PAGE_SIZE) };

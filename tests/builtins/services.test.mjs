@@ -296,6 +296,20 @@ describe("built-in tools that call a service", () => {
     );
   });
 
+  it("sends none of BytePlus's keys to a service that only Volcengine has", async () => {
+    const plus = { ...BYTEPLUS, ...ARK, TOOL_VESEARCH_ENDPOINT: "bot", TOOL_VESPEECH_APP_ID: "app" };
+    for (const name of ["parallel_web_search", "vesearch", "link_reader", "text_to_speech"]) {
+      await assert.rejects(call(name, assert.fail, { settings: plus }), /It needs .*VOLCENGINE_ACCESS_KEY/);
+      await assert.rejects(
+        call(name, () => DENIED, { settings: { ...plus, ...KEYS } }),
+        /Denied/,
+      );
+      const [{ headers }] = service.requests;
+      assert.match(headers.host, /\.volcengineapi\.com$/);
+      assert.match(headers.authorization, signedBy("AKTEST", "cn-beijing", "\\w+"));
+    }
+  });
+
   it("looks a missing API key up with the access keys", async () => {
     const page = (...names) => ({ Result: { Items: names.map((Name, Id) => ({ Id, Name })) } });
     const replies = [

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { afterEach, describe, it } from "mocha";
 import { createPublicFetch } from "../../dist/runtime/network/public-fetch.js";
+import { until } from "../support/dev.mjs";
 import { PUBLIC_ADDRESS, internet, pdfWith } from "../support/internet.mjs";
 
 const PAGE = `<!doctype html><html><head><title>Tea &amp; cake</title><style>p { color: red }</style></head>
@@ -85,6 +86,23 @@ describe("web_fetch", () => {
     await assert.rejects(fetchFrom(slow, { deadline: Date.now() + 200 }), /Timed out/);
     const tangled = serving("text/html", "<div>".repeat(400_000));
     await assert.rejects(fetchFrom(tangled, { deadline: Date.now() + 700 }), /Timed out/);
+  });
+
+  it("reads four pages at a time, and ends a call that waits for its turn at its deadline", async () => {
+    const held = [];
+    site = await internet((_, response) => (held.length < 4 ? void held.push(response) : "Tea"));
+    const read = (page, context) => site.call("web_fetch", { url: `https://tea.test/${page}` }, context);
+    const pages = Promise.all([1, 2, 3, 4, 5].map((page) => read(page)));
+    await until(() => held.length === 4);
+    await assert.rejects(read("late", { deadline: Date.now() + 200 }), /Timed out/);
+    assert.equal(site.requests.length, 4);
+
+    for (const response of held) response.end("Tea");
+    assert.deepEqual(
+      (await pages).map(({ content }) => content),
+      Array(5).fill("Tea"),
+    );
+    assert.equal(site.requests.length, 5);
   });
 
   it("follows three redirects of either kind, and no more", async () => {

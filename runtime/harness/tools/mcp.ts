@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
@@ -7,7 +6,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { type CallToolResult, ListToolsResultSchema, type Tool } from "@modelcontextprotocol/sdk/types.js";
 import { type ToolSet, dynamicTool, jsonSchema } from "ai";
 import { messageOf } from "../../errors";
-import { type Call, within } from "../../tools/call";
+import { type Call, untilAborted, within } from "../../tools/call";
 
 export interface McpServer {
   endpoint: string;
@@ -33,11 +32,9 @@ const MAX_NAME_LENGTH = 64;
 export async function mcpTools(source: Source, call: Call, conceal: (text: string) => string): Promise<ToolSet> {
   const client = new Client({ name: "pulumi-agentcore-harness", version: "1.0.0" });
   const { signal } = within(call, DISCOVERY_MS);
-  signal.throwIfAborted();
   call.signal.addEventListener("abort", () => hangUp(client));
   // Opening an SSE stream heeds no signal.
-  const timeout = once(signal, "abort").then(() => Promise.reject(signal.reason));
-  const tools = await Promise.race([discover(client, source.server), timeout]).catch((cause: unknown) => {
+  const tools = await untilAborted(signal, () => discover(client, source.server)).catch((cause: unknown) => {
     throw new Error(`The tools of ${source.label} could not be listed`, { cause });
   });
   const entries = tools.map(({ name, description, inputSchema }) => {

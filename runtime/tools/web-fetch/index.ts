@@ -2,9 +2,10 @@ import { once } from "node:events";
 import path from "node:path";
 import { Worker } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import { INTERNET, type Network } from "../../network";
 import { createPublicFetch } from "../../network/public-fetch";
-import type { Call } from "../call";
+import { type Call, untilAborted } from "../call";
 import { download } from "./download";
 import type { Extracted, Extraction } from "./extract-worker";
 
@@ -26,6 +27,9 @@ const MAX_REDIRECTS = 3;
 const CACHE = { max: 128, ttl: 15 * 60_000 };
 const PARSER_MEMORY_MB = 512;
 
+/** A model may ask for any number of pages at once, and each takes a download's memory and then a thread's. */
+const fourAtATime = pLimit(4);
+
 const clients = new WeakMap<Network, Client>();
 
 function clientOf(network: Network): Client {
@@ -45,7 +49,18 @@ export async function webFetch(
   const known = client.pages.get(key);
   if (known) return known;
 
-  let { url } = input;
+  const page = await untilAborted(signal, () =>
+    fourAtATime(readPage, client, { url: input.url, asText, limit }, signal),
+  );
+  client.pages.set(key, page);
+  return page;
+}
+
+async function readPage(
+  client: Client,
+  { url, asText, limit }: { url: string; asText: boolean; limit: number },
+  signal: AbortSignal,
+): Promise<Page> {
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const body = await download(client.fetch, url, signal);
     const found = "redirect" in body ? body : await extract({ ...body, url, asText }, signal);
@@ -53,15 +68,15 @@ export async function webFetch(
       url = new URL(found.redirect, url).href;
       continue;
     }
-    // A slice would keep the whole text alive in the cache.
-    const content = Buffer.from(found.content.slice(0, limit)).toString();
+    const content = startOf(found.content, limit);
     const truncated = found.content.length > limit || ("truncated" in body && body.truncated);
-    const page = { url, title: found.title?.slice(0, MAX_TITLE_CHARACTERS) || null, content, truncated };
-    client.pages.set(key, page);
-    return page;
+    return { url, title: startOf(found.title ?? "", MAX_TITLE_CHARACTERS) || null, content, truncated };
   }
   throw new Error(`The page redirects more than ${MAX_REDIRECTS} times.`);
 }
+
+/** A copy, since a slice would keep the whole text alive in the cache. */
+const startOf = (text: string, length: number): string => Buffer.from(text.slice(0, length)).toString();
 
 /** Parses in a thread, which can be stopped: a crafted page or PDF can keep a parser busy for minutes. */
 async function extract(workerData: Extraction, signal: AbortSignal): Promise<Extracted> {
