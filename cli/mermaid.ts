@@ -1,4 +1,5 @@
 import type { Tree } from "../tree";
+import type { AgentSpec } from "../tree/agents";
 import type { GatewaySpec } from "../tree/gateways";
 import type { ToolSpec } from "../tree/tools";
 
@@ -42,13 +43,17 @@ export function mermaid({ agents, gateways }: Tree): string {
   const chart = new Chart();
   const drawn = new Map<object, string>(gateways.map((gateway) => [gateway, drawGateway(chart, gateway)]));
   for (const agent of agents) {
-    const id = chart.node(agent, "agent", `Agent ${agent.key}`, agent.authorizer.type);
+    const id = drawAgent(chart, agent);
     chart.callers(agent.authorizer.type, id);
     const { gateway, memory } = agent;
     if (gateway) chart.edge(id, drawn.get(gateway) ?? chart.node(gateway, "gateway", "Existing gateway"));
     if (memory) chart.edge(id, chart.node(memory, "store", `Memory ${memory.key}`));
   }
   return [...chart.lines].join("\n");
+}
+
+function drawAgent(chart: Chart, agent: AgentSpec): string {
+  return chart.node(agent, "agent", `Agent ${agent.key}`, agent.authorizer.type);
 }
 
 function drawGateway(chart: Chart, gateway: GatewaySpec): string {
@@ -60,7 +65,8 @@ function drawGateway(chart: Chart, gateway: GatewaySpec): string {
 
 function drawTool(chart: Chart, tool: ToolSpec): string {
   const id = chart.node(tool, "tool", `Tool ${tool.key}`, tool.target.kind);
-  const { credentials } = tool;
+  const { credentials, target } = tool;
+  if (target.kind === "agent") chart.edge(id, drawAgent(chart, target.agent));
   if ("provider" in credentials) {
     const { provider, type } = credentials;
     const name = "key" in provider ? `Credential ${provider.key}` : "Existing credential";

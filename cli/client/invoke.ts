@@ -62,16 +62,20 @@ async function print(response: Response, asJson = false): Promise<void> {
   let last = "\n";
   const write = (text: string): void => void process.stdout.write((last = text || last) && text);
   const text = response.body.pipeThrough(new TextDecoderStream());
+  let lastEvent: unknown;
   if (isStream) {
     for await (const { data } of text.pipeThrough(new EventSourceParserStream())) {
-      const value = parseJson(data);
+      lastEvent = parseJson(data);
       // Agents stream their words as JSON strings.
-      write(asJson ? `${jsonLine(data)}\n` : typeof value === "string" ? value : `${data}\n`);
+      write(asJson ? `${jsonLine(data)}\n` : typeof lastEvent === "string" ? lastEvent : `${data}\n`);
     }
   } else {
     for await (const chunk of text) write(chunk);
   }
   if (!last.endsWith("\n")) write("\n");
+  // A stream's status was sent before the run could fail, so agents end it with the error.
+  const { error } = Object(lastEvent) as { error?: unknown };
+  if (error && typeof error === "string") throw new Failure(`the run failed: ${error}`);
 }
 
 /** JSON stays as it was written, so that large numbers keep their digits. */

@@ -183,6 +183,18 @@ describe("a deployed stack", () => {
     });
   }
 
+  it("fails if a stream ends with an error, and not if it goes on after one", async () => {
+    const outcome = async (events) => {
+      answer = (_, response) => response.writeHead(200, { "content-type": "text/event-stream" }).end(events);
+      return invoke([RUNTIME, "hello"]);
+    };
+    const failure = 'data: {"error":"No model"}\n\n';
+    const { status, stderr } = await outcome(`data: "Hello"\n\n${failure}`);
+    assert.equal(status, 1);
+    assert.match(stderr, /the run failed: No model/);
+    assert.equal((await outcome(`${failure}data: "Hello"\n\n`)).status, 0);
+  });
+
   it("reads every page of an agent's log group, and no event twice", async () => {
     const asked = [];
     const event = (eventId) => ({ eventId, timestamp: Date.now(), message: `${eventId}\n` });

@@ -12,10 +12,11 @@ describe("plan --format mermaid", () => {
       credentials: { key: { apiKey: "hunter2" } },
       tools: {
         echo: tool(),
+        ask: { agent: "expert" },
         docs: { mcp: "https://docs.example.com/mcp", credentials: { type: "API_KEY", provider: "key" } },
       },
-      gateways: { open: { authorizer: "NONE", tools: ["echo"] }, staff: { tools: ["echo", "docs"] } },
-      agents: { bot: { gateway: "staff" } },
+      gateways: { open: { authorizer: "NONE", tools: ["echo"] }, staff: { tools: ["echo", "docs", "ask"] } },
+      agents: { bot: { gateway: "staff" }, expert: { protocol: "MCP" } },
     };
     const folder = folderWith({ ...CODE, "ai.yml": { functions: { echo: ECHO }, ai } });
     const { stdout, stderr } = await run(folder, ["plan", "--format", "mermaid"]);
@@ -31,10 +32,13 @@ describe("plan --format mermaid", () => {
         "Agent bot > Gateway staff",
         "Anyone > Gateway open",
         "Gateway open > Tool echo",
+        "Gateway staff > Tool ask",
         "Gateway staff > Tool docs",
         "Gateway staff > Tool echo",
         "IAM principals with a grant > Agent bot",
+        "IAM principals with a grant > Agent expert",
         "IAM principals with a grant > Gateway staff",
+        "Tool ask > Agent expert",
         "Tool docs > Credential key",
       ],
       stderr,
