@@ -67,3 +67,8 @@ export function send(response: ServerResponse, { status, headers, body }: Reply)
 export function problem(status: number, message: string): Reply {
   return { status, body: { message } };
 }
+
+/** AWS's clients tell errors apart by this header. */
+export function awsError(status: number, type: string, message: string, headers?: Reply["headers"]): Reply {
+  return { ...problem(status, message), headers: { ...headers, "x-amzn-errortype": type } };
+}

@@ -4,7 +4,7 @@ import querystring from "node:querystring";
 import { authorize } from "../auth";
 import { protectedResource } from "../auth/challenge";
 import { messageOf, NotSimulated } from "../errors";
-import { type HttpRequest, problem, type Reply, type Route } from "../http";
+import { awsError, type HttpRequest, problem, type Reply, type Route } from "../http";
 import type { Plane } from "../plane";
 import { allRuntimes, contractOf, type Runtime, runtimesCalled, versionAt } from "./resources";
 
@@ -39,18 +39,13 @@ export function localAgentUrl({ store, origin }: Plane, url: URL): URL | undefin
   return isOurs ? new URL(url.pathname + url.search, origin) : undefined;
 }
 
-/** AWS's clients tell errors apart by this header. */
-function fault(status: number, type: string, message: string, headers?: Reply["headers"]): Reply {
-  return { ...problem(status, message), headers: { ...headers, "x-amzn-errortype": type } };
-}
-
 async function answerAgent(plane: Plane, request: HttpRequest, segment: string, rest = ""): Promise<Reply> {
   const wanted = querystring.unescape(segment);
   const [runtime, ...others] = runtimesCalled(plane.store, wanted);
   if (!runtime || others.length > 0) {
     const names = (runtime ? [runtime, ...others] : allRuntimes(plane.store)).map(({ name }) => name).join(", ");
     const what = runtime ? "Several agents have the key" : "There is no agent";
-    return fault(
+    return awsError(
       404,
       "ResourceNotFoundException",
       `${what} "${wanted}". ${names ? `Use one of: ${names}.` : "None is deployed."}`,
@@ -65,7 +60,7 @@ async function answerAgent(plane: Plane, request: HttpRequest, segment: string, 
   if (refusal) return refusal;
   const session = String(request.headers[SESSION] ?? randomUUID());
   if (session.length < MIN_SESSION_LENGTH || session.length > MAX_SESSION_LENGTH) {
-    return fault(
+    return awsError(
       400,
       "ValidationException",
       `A session id must have ${MIN_SESSION_LENGTH} to ${MAX_SESSION_LENGTH} characters.`,
@@ -82,7 +77,7 @@ async function answerAgent(plane: Plane, request: HttpRequest, segment: string, 
     plane.emit({ type: "warning", message: `${runtime.name}: ${messageOf(error)}` });
     return error instanceof NotSimulated
       ? problem(501, error.message)
-      : fault(424, "RuntimeClientError", messageOf(error));
+      : awsError(424, "RuntimeClientError", messageOf(error));
   }
 }
 
@@ -102,13 +97,13 @@ async function refusalOf(
   });
   if ("status" in verdict) {
     plane.emit({ type: "warning", message: `${runtime.name} refused a request: ${verdict.reason}` });
-    return fault(verdict.status, "AccessDeniedException", verdict.message, verdict.headers);
+    return awsError(verdict.status, "AccessDeniedException", verdict.message, verdict.headers);
   }
   const qualifier = request.url.searchParams.get("qualifier") ?? "DEFAULT";
   const version = versionAt(plane.store, runtime, qualifier);
   if (version === latest) return undefined;
   if (version === undefined)
-    return fault(404, "ResourceNotFoundException", `The agent has no endpoint "${qualifier}".`);
+    return awsError(404, "ResourceNotFoundException", `The agent has no endpoint "${qualifier}".`);
   return problem(
     501,
     `"${qualifier}" is pinned to version ${version}, and the local cloud runs only the latest, ${latest}.`,

@@ -15,6 +15,10 @@ function invalid(reason: string): Refusal {
   return { status: 401, message: "Authentication error - Invalid credentials", reason };
 }
 
+export function parseAmzDate(value: unknown): Date {
+  return new Date(String(value).replace(/^(....)(..)(..T..)(..)/, "$1-$2-$3:$4:"));
+}
+
 /** Lets in whoever signs with credentials of the local cloud. */
 export const authenticate: IamAuthorizer = async ({ identities, store }, request, { arn }) => {
   const { headers } = request;
@@ -24,7 +28,7 @@ export const authenticate: IamAuthorizer = async ({ identities, store }, request
   if (!identity || identity.credentials.sessionToken !== headers["x-amz-security-token"]) {
     return invalid("The credentials were not issued by this local cloud.");
   }
-  const date = new Date(String(headers["x-amz-date"]).replace(/^(....)(..)(..T..)(..)/, "$1-$2-$3:$4:"));
+  const date = parseAmzDate(headers["x-amz-date"]);
   if (!(Math.abs(Date.now() - date.getTime()) <= MAX_CLOCK_SKEW_MS)) {
     return invalid("X-Amz-Date is missing or more than five minutes off.");
   }

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import querystring from "node:querystring";
 import { authorizeIam } from "../auth/sigv4";
-import { type HttpRequest, type Reply, problem } from "../http";
+import { type HttpRequest, type Reply, awsError, problem } from "../http";
 import type { Plane } from "../plane";
 
 interface MemoryEvent {
@@ -17,11 +17,6 @@ const SESSION_ID = /^[a-zA-Z0-9][\w-]{0,99}$/;
 /** Each session's events, newest first. They last as long as the server that they were sent to. */
 const stored = new WeakMap<Plane["sandbox"], Map<string, MemoryEvent[]>>();
 
-const failure = (status: number, type: string, message: string): Reply => ({
-  ...problem(status, message),
-  headers: { "x-amzn-errortype": type },
-});
-
 /** CreateEvent and ListEvents of AgentCore Memory. No strategy is run, so there are no long-term records. */
 export async function answerMemory(plane: Plane, request: HttpRequest): Promise<Reply> {
   const [, id, actor, session] = PATH.exec(request.url.pathname) ?? [];
@@ -31,15 +26,15 @@ export async function answerMemory(plane: Plane, request: HttpRequest): Promise<
   }
   const memoryId = querystring.unescape(id);
   const memory = plane.store.get<{ arn: string }>("aws:bedrock/agentcoreMemory:AgentcoreMemory", memoryId);
-  if (!memory) return failure(404, "ResourceNotFoundException", `The local cloud has no memory ${memoryId}.`);
+  if (!memory) return awsError(404, "ResourceNotFoundException", `The local cloud has no memory ${memoryId}.`);
   const action = `bedrock-agentcore:${actor ? "ListEvents" : "CreateEvent"}`;
   const verdict = await authorizeIam(plane, request, { arn: memory.state.arn, action });
-  if ("reason" in verdict) return failure(403, "AccessDeniedException", verdict.reason);
+  if ("reason" in verdict) return awsError(403, "AccessDeniedException", verdict.reason);
 
   const actorId: string = actor ? querystring.unescape(actor) : (body.actorId ?? "");
   const sessionId: string = session ? querystring.unescape(session) : (body.sessionId ?? "");
   if (!ACTOR_ID.test(actorId) || !SESSION_ID.test(sessionId)) {
-    return failure(400, "ValidationException", `actorId must match ${ACTOR_ID}, and sessionId ${SESSION_ID}.`);
+    return awsError(400, "ValidationException", `actorId must match ${ACTOR_ID}, and sessionId ${SESSION_ID}.`);
   }
   const sessions = stored.get(plane.sandbox) ?? new Map<string, MemoryEvent[]>();
   const key = JSON.stringify([memoryId, actorId, sessionId]);

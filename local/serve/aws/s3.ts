@@ -1,7 +1,7 @@
 import { Sha256 } from "@aws-crypto/sha256-js";
 import { SignatureV4 } from "@smithy/signature-v4";
 import { isAllowed } from "../../iam";
-import { authorizeIam } from "../auth/sigv4";
+import { authorizeIam, parseAmzDate } from "../auth/sigv4";
 import type { HttpRequest, Reply } from "../http";
 import type { Plane } from "../plane";
 
@@ -44,7 +44,7 @@ async function linkRefusal(
   const identity = identities.find(query["X-Amz-Credential"]?.split("/")[0] ?? "");
   if (!identity) return "The credentials were not issued by this local cloud.";
   const { credentials, roleArn } = identity;
-  const signingDate = new Date(String(query["X-Amz-Date"]).replace(/^(....)(..)(..T..)(..)/, "$1-$2-$3:$4:"));
+  const signingDate = parseAmzDate(query["X-Amz-Date"]);
   const expiresIn = Number(query["X-Amz-Expires"]);
   if (!(Date.now() <= signingDate.getTime() + expiresIn * 1000)) return "The link has expired.";
   const signer = new SignatureV4({ service: "s3", region: store.place.region, credentials, sha256: Sha256 });
