@@ -1,8 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { readAiTree } from "../tree";
 import { type Agent, agentOf } from "./agent";
-import type { Browser, CodeInterpreter, Memory } from "./agent/outputs";
-import type { LambdaFunction } from "./children";
+import type { Browser, CodeInterpreter, LambdaFunction, Memory } from "./children";
 import { Context } from "./context";
 import { type Credential, credentialOf } from "./credentials";
 import { accept } from "./errors";

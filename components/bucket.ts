@@ -2,30 +2,28 @@ import { Bucket } from "@pulumi/aws/s3/bucket";
 import { BucketObjectv2, type BucketObjectv2Args } from "@pulumi/aws/s3/bucketObjectv2";
 import { BucketPublicAccessBlock } from "@pulumi/aws/s3/bucketPublicAccessBlock";
 import { BucketServerSideEncryptionConfiguration } from "@pulumi/aws/s3/bucketServerSideEncryptionConfiguration";
-import * as pulumi from "@pulumi/pulumi";
-import { type Later, defer, whenKnown } from "../tree/later";
-import type { Owner } from "./context";
-import type { Resource } from "./iam/statements";
+import type * as pulumi from "@pulumi/pulumi";
+import { type Later, whenKnown } from "../tree/later";
+import type { ChildOptions, Owner } from "./context";
 import { inputs, unlessEmpty } from "./inputs";
 import { dashed } from "./names";
-import type { Scope } from "./scope";
+import { RENEWED } from "./options";
+import type { Scope, ScopedArn } from "./scope";
 
-export interface PrivateBucket {
+interface PrivateBucket {
   resource: Bucket;
   /** What an upload waits for. */
   safeguards: pulumi.Resource[];
   /** The ARN of a key, or of a pattern of keys. */
-  objectArn(key: string): (scope: Scope) => string;
+  objectArn(key: string): ScopedArn;
 }
 
 /** An object in the component's bucket. */
 export interface Upload {
   bucket: pulumi.Output<string>;
   key: pulumi.Output<string>;
-  /** For a grant. */
-  arn: Resource;
-  /** For a grant on every version that this entry has uploaded. */
-  folderArn: Resource;
+  /** Every version that this entry uploads. A grant on one alone would reach AWS too late for an update. */
+  folderArn: ScopedArn;
 }
 
 /** An encrypted bucket that can never be public. It holds nothing but what can be made again, so it is deleted full. */
@@ -64,7 +62,7 @@ export function upload(
   owner: Owner,
   fileName: Later<string>,
   body: Pick<BucketObjectv2Args, "source" | "content" | "contentType">,
-  options?: pulumi.CustomResourceOptions,
+  options?: ChildOptions,
 ): Upload {
   const { context } = owner;
   const shared = context.once("bucket", () => createPrivateBucket(context.root.entry("bucket", "artifacts")));
@@ -73,11 +71,7 @@ export function upload(
   const object = new BucketObjectv2(
     owner.name,
     { bucket: shared.resource.bucket, key, ...body },
-    owner.options({ ...options, dependsOn: shared.safeguards }),
+    owner.options({ ...RENEWED, ...options, dependsOn: shared.safeguards }),
   );
-  const arn: Resource =
-    typeof key === "string"
-      ? shared.objectArn(key)
-      : defer(pulumi.all([key, context.scope]).apply(([known, scope]) => shared.objectArn(known)(scope)));
-  return { bucket: object.bucket, key: object.key, arn, folderArn: shared.objectArn(keyOf("*")) };
+  return { bucket: object.bucket, key: object.key, folderArn: shared.objectArn(keyOf("*")) };
 }

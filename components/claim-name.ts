@@ -11,7 +11,7 @@ export function claimName(type: string, name: string): void {
   const id = `${type.split(":").at(-1)} named ${JSON.stringify(name)}`;
   if (names.has(id)) {
     const message = `this stack has another ${id}, and their resources would get the same names in AWS. Rename one.`;
-    throw new InvalidTreeError([{ severity: "error", path: "", message }]);
+    throw new InvalidTreeError([{ severity: "error", path: "", line: null, message }]);
   }
   claimed.set(run, names.add(id));
 }

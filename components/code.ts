@@ -5,10 +5,10 @@ import { defer } from "../tree/later";
 import type { Site } from "../tree/site";
 import type { SourceCode } from "../tree/source-code";
 import { type Upload, upload } from "./bucket";
-import type { Owner } from "./context";
+import type { ChildOptions, Owner } from "./context";
 import { InvalidTreeError } from "./errors";
+import { sha256 } from "./names";
 import { type BuiltZip, PackagingError, buildZip } from "./zip";
-import { sha256 } from "./zip/contents";
 
 export interface Zip {
   /** Relative to the program's folder. */
@@ -41,7 +41,7 @@ export async function readyZip(file: string): Promise<Zip> {
   return portable({ file, sha256: sha256(bytes), bytes: bytes.length });
 }
 
-export function uploadZip(owner: Owner, zip: Promise<Zip>, options?: pulumi.CustomResourceOptions): Upload {
+export function uploadZip(owner: Owner, zip: Promise<Zip>, options?: ChildOptions): Upload {
   const fileName = defer<string>(zip.then((built) => `${built.sha256}.zip`));
   return upload(owner, fileName, { source: zip.then(({ file }) => new pulumi.asset.FileAsset(file)) }, options);
 }

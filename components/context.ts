@@ -1,15 +1,15 @@
-import { getCallerIdentityOutput } from "@pulumi/aws/getCallerIdentity";
-import { getRegionOutput } from "@pulumi/aws/getRegion";
 import * as pulumi from "@pulumi/pulumi";
 import type { Result, Tree } from "../tree";
 import { formatProblem } from "../tree/problems";
 import type { Settings } from "../tree/reading";
+import { claimName } from "./claim-name";
 import { accept } from "./errors";
 import { peek } from "./inputs";
+import { scopeOf } from "./lookups";
 import { type NameRule, physicalName } from "./names";
 import { inRegion } from "./references";
 import { retryHooks } from "./retry";
-import { type Scope, parseArn } from "./scope";
+import type { Scope } from "./scope";
 
 /** What the resources under one `Ai`, or one `Gateway` or `Agent` that stands alone, have in common. */
 export class Context {
@@ -24,18 +24,11 @@ export class Context {
   private readonly created = new Map<unknown, unknown>();
 
   constructor(component: pulumi.ComponentResource, type: string, name: string, result: Result) {
-    const parent = { parent: component };
+    claimName(type, name);
     this.tree = accept(result);
     this.settings = this.tree.settings;
-    const scope = pulumi
-      .all([getCallerIdentityOutput({}, parent), getRegionOutput({}, parent)])
-      .apply(([{ arn, accountId }, { region }]) => ({
-        partition: parseArn(arn).partition,
-        region,
-        account: accountId,
-      }));
     const namedRegion = this.tree.service?.region;
-    this.scope = inRegion(scope, namedRegion);
+    this.scope = inRegion(scopeOf(component), namedRegion);
     this.regionChecked = namedRegion && peek(this.scope).then(() => []);
     this.hooks = retryHooks(`${type}:${name}:retry`);
     this.root = new Owner(this, component, name, [name], [type]);
@@ -57,9 +50,10 @@ export class Context {
   }
 }
 
-export type Dependencies = pulumi.Resource[] | Promise<pulumi.Resource[]>;
+export type Dependency = pulumi.Resource | Promise<Dependency[]>;
+export type Dependencies = Dependency[] | Promise<Dependency[]>;
 
-export interface ChildOptions extends pulumi.CustomResourceOptions {
+export interface ChildOptions extends Omit<pulumi.CustomResourceOptions, "dependsOn"> {
   dependsOn?: Dependencies;
 }
 
@@ -105,13 +99,3 @@ export class Owner {
     return { parent: this.parent, hooks, dependsOn: flat, ...more };
   }
 }
-
-/** For a child whose outputs nobody reads. Most of what a resource costs is an Output for each property left unset. */
-export const UNREAD: ChildOptions = {
-  transformations: [
-    ({ props, opts }) => ({
-      opts,
-      props: Object.fromEntries(Object.entries(props).filter(([, value]) => value !== undefined)),
-    }),
-  ],
-};

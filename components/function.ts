@@ -18,8 +18,7 @@ export interface CreatedFunction extends LambdaFunction {
 }
 
 /** What a function runs with, besides its code. */
-export type FunctionSettings = Omit<FunctionSpec, "key" | "site" | "code"> &
-  Pick<FunctionArgs, "runtime" | "architectures">;
+type FunctionSettings = Omit<FunctionSpec, "key" | "site" | "code"> & Pick<FunctionArgs, "runtime" | "architectures">;
 
 const MAX_DIRECT_UPLOAD_BYTES = 50_000_000;
 

@@ -1,5 +1,4 @@
 export { Agent } from "./agent";
-export type * from "./agent/outputs";
 export { Ai } from "./ai";
 export type * from "./children";
 export type { Credential } from "./credentials";

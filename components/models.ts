@@ -1,8 +1,7 @@
-import * as pulumi from "@pulumi/pulumi";
-import { type Later, defer } from "../tree/later";
+import type { Later } from "../tree/later";
 import type { Context } from "./context";
+import { inScope } from "./iam/arns";
 import { type Resource, type Statement, allow } from "./iam/statements";
-import { inputs } from "./inputs";
 import type { ScopedArn } from "./scope";
 
 const INVOKE = ["bedrock:InvokeModel", "bedrock:InvokeModelWithResponseStream"];
@@ -35,10 +34,8 @@ function arnOf(model: string): ScopedArn {
   return GEOGRAPHY.test(model) ? inAccount(`inference-profile/${model}`) : foundationModel(model);
 }
 
-function grantsFor(model: Later<string>, { scope }: Context): Statement[] {
-  if (typeof model !== "string") {
-    return throughProfile(defer(pulumi.all([inputs(model), scope]).apply(([id, known]) => arnOf(id)(known))));
-  }
+function grantsFor(model: Later<string>, context: Context): Statement[] {
+  if (typeof model !== "string") return throughProfile(inScope(model, context, arnOf));
   if (model.includes(":application-inference-profile/")) return throughProfile(model);
   const id = model.replace(/^arn:.*:inference-profile\//, "");
   if (id === model && !GEOGRAPHY.test(id)) return [allow(INVOKE, [arnOf(model)])];

@@ -11,7 +11,7 @@ export const underscored = (maxLength: number): NameRule => ({ separator: "_", m
 
 const HASH_LENGTH = 8;
 
-export const sha256 = (text: string): string => createHash("sha256").update(text).digest("hex");
+export const sha256 = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex");
 
 /** Eight letters and digits that stand for any JSON value. */
 export function shortHash(value: unknown): string {

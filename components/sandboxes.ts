@@ -3,13 +3,13 @@ import { AgentcoreCodeInterpreter } from "@pulumi/aws/bedrock/agentcoreCodeInter
 import type * as pulumi from "@pulumi/pulumi";
 import { gather, whenKnown } from "../tree/later";
 import type { BrowserSpec, CodeInterpreterSpec } from "../tree/sandboxes";
-import type { Browser, CodeInterpreter } from "./agent/outputs";
+import type { Browser, CodeInterpreter } from "./children";
 import type { Context, Owner } from "./context";
+import { s3Arn } from "./iam/arns";
 import { type ServiceRole, agentCoreTrust, createRole } from "./iam/role";
 import { type Statement, allow } from "./iam/statements";
 import { inputs } from "./inputs";
 import { shortHash, underscored } from "./names";
-import { s3Arn } from "./s3-arn";
 import { type Scope, type ScopedArn, agentCoreArn } from "./scope";
 
 export type SandboxKind = "browser" | "code-interpreter";
@@ -77,9 +77,9 @@ function prepare(
 
 function recordingGrants({ recording }: BrowserSpec, context: Context): Statement[] {
   if (!recording?.s3Location) return [];
-  const keys = whenKnown(gather(recording.s3Location), ({ bucket, prefix }) => `${bucket}/${prefix}*`);
+  const keys = whenKnown(gather(recording.s3Location), ({ bucket, prefix }) => `${bucket}/${prefix}`);
   return [
-    allow(["s3:AbortMultipartUpload", "s3:ListMultipartUploadParts", "s3:PutObject"], [s3Arn(keys, context)], {
+    allow(["s3:AbortMultipartUpload", "s3:ListMultipartUploadParts", "s3:PutObject"], [s3Arn(keys, context, "*")], {
       StringEquals: { "aws:ResourceAccount": ({ account }: Scope) => account },
     }),
   ];

@@ -17,6 +17,14 @@ export const agentCoreArn = (resource: string): ScopedArn => ownArn("bedrock-age
 /** AgentCore's ids are the name and ten characters. Names are unique, so this pattern matches one resource. */
 export const idPattern = (name: string): string => `${name}-??????????`;
 
+export const idInArn = (arn: string): string => arn.slice(arn.lastIndexOf("/") + 1);
+
+/** The identity that AgentCore makes for the gateway or runtime of this name, and the directory that holds it. */
+export function workloadIdentityArns(name: string): ScopedArn[] {
+  const directory = "workload-identity-directory/default";
+  return [directory, `${directory}/workload-identity/${name}-*`].map(agentCoreArn);
+}
+
 export function parseArn(arn: string): Scope & { service: string; resource: string } {
   const [, partition = "", service = "", region = "", account = "", ...resource] = arn.split(":");
   return { partition, service, region, account, resource: resource.join(":") };

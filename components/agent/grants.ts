@@ -1,9 +1,7 @@
 import { type Statement, agentCore, allow } from "../iam/statements";
-import { agentCoreArn, idPattern, ownArn } from "../scope";
+import { ownArn, workloadIdentityArns } from "../scope";
 
 export const LOG_GROUP_PREFIX = "/aws/bedrock-agentcore/runtimes/";
-
-const DIRECTORY = "workload-identity-directory/default";
 
 /** What every runtime needs: its own logs and identity, and telemetry. */
 export function baseGrants(runtimeName: string): Statement[] {
@@ -18,9 +16,9 @@ export function baseGrants(runtimeName: string): Statement[] {
       ["*"],
     ),
     allow(["cloudwatch:PutMetricData"], ["*"], { StringEquals: { "cloudwatch:namespace": "bedrock-agentcore" } }),
-    allow(agentCore("GetWorkloadAccessToken", "GetWorkloadAccessTokenForJWT", "GetWorkloadAccessTokenForUserId"), [
-      agentCoreArn(DIRECTORY),
-      agentCoreArn(`${DIRECTORY}/workload-identity/${idPattern(runtimeName)}`),
-    ]),
+    allow(
+      agentCore("GetWorkloadAccessToken", "GetWorkloadAccessTokenForJWT", "GetWorkloadAccessTokenForUserId"),
+      workloadIdentityArns(runtimeName),
+    ),
   ];
 }

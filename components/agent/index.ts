@@ -6,7 +6,7 @@ import type { AgentSpec } from "../../tree/agents";
 import { MAX_ENVIRONMENT_BYTES } from "../../tree/agents/variables";
 import { type Environment, limitEnvironment } from "../../tree/environment";
 import { authorizerConfiguration } from "../authorizer";
-import type { NamedResource } from "../children";
+import type { EndpointResource, Memory, NamedResource } from "../children";
 import type { Context, Owner } from "../context";
 import type { AgentArgs } from "../generated/args";
 import { agentCoreTrust, createRole } from "../iam/role";
@@ -20,7 +20,6 @@ import { createArtifact } from "./artifact";
 import { baseGrants } from "./grants";
 import { linksOf } from "./links";
 import { agentOwner, runtimeNameOf } from "./name";
-import type { EndpointResource, Memory } from "./outputs";
 import type * as retention from "./retention";
 
 const TYPE = "agentcore:index:Agent";

@@ -3,13 +3,13 @@ import type { Environment } from "../../tree/environment";
 import { type Later, defer, whenKnown } from "../../tree/later";
 import type { MemorySpec } from "../../tree/memory";
 import type { Context } from "../context";
-import { idInArn } from "./arn";
 import { gatewayOf } from "../gateway";
 import { gatewayArnPattern, gatewayOwner } from "../gateway/name";
 import { type Resource, type Statement, agentCore, allow } from "../iam/statements";
 import { memoryOf } from "../memory";
 import { memoryUserGrants } from "../memory/grants";
 import { type SandboxKind, browserOf, codeInterpreterOf, sandboxArnPattern } from "../sandboxes";
+import { idInArn } from "../scope";
 
 /** How an agent finds something that it was given, and what lets it use it. */
 export interface Link {

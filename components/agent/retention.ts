@@ -10,6 +10,7 @@ import { allow } from "../iam/statements";
 import { inputs } from "../inputs";
 import { keyArnOf } from "../kms";
 import { dashed } from "../names";
+import { RENEWED } from "../options";
 import { ownArn } from "../scope";
 import { LOG_GROUP_PREFIX } from "./grants";
 
@@ -54,5 +55,9 @@ export function setLogRetention(
     logGroupNames,
     ...inputs({ retentionInDays: logs.retentionInDays, kmsKeyId: keyArn }),
   });
-  new Invocation(owner.name, { functionName: setter.name, input }, owner.options({ replaceOnChanges: ["input"] }));
+  new Invocation(
+    owner.name,
+    { functionName: setter.name, input },
+    owner.options({ ...RENEWED, replaceOnChanges: ["input"] }),
+  );
 }

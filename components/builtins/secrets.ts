@@ -8,6 +8,7 @@ import { allow } from "../iam/statements";
 import { inputs, unlessEmpty } from "../inputs";
 import { keyArnOf } from "../kms";
 import { dashed } from "../names";
+import { RENEWED } from "../options";
 import { ownArn } from "../scope";
 import type { Supply } from "./supply";
 
@@ -25,7 +26,7 @@ export function supplySecrets(owner: Owner, json: Later<string>): Supply {
   const version = new SecretVersion(
     owner.name,
     { secretId: secret.arn, secretString: pulumi.secret(inputs(json)) },
-    owner.options(),
+    owner.options(RENEWED),
   );
   // Secrets Manager ends an ARN with six characters of its own.
   const grants = [allow(["secretsmanager:GetSecretValue"], [ownArn("secretsmanager", `secret:${name}-??????`)])];

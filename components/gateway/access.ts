@@ -8,11 +8,12 @@ import type { AgentSpec } from "../../tree/agents";
 import type { GatewaySpec } from "../../tree/gateways";
 import { type Later, replaceDeferred, whenKnown } from "../../tree/later";
 import { agentOwner } from "../agent/name";
-import { type Context, type Owner, UNREAD } from "../context";
+import type { Context, Owner } from "../context";
 import { roleNameOf } from "../iam/role";
 import { type Statement, agentCore, allow } from "../iam/statements";
 import { inputs } from "../inputs";
 import { shortHash, underscored } from "../names";
+import { RENEWED, UNREAD } from "../options";
 import { agentCoreArn, parseArn } from "../scope";
 import { gatewayArnPattern, gatewayName } from "./name";
 
@@ -55,7 +56,9 @@ export function createEngine(owner: Owner, spec: GatewaySpec, access: AccessSpec
         // AWS judges each policy alone, and so refuses a forbid that comes first or a permit without conditions.
         validationMode: "IGNORE_ALL_FINDINGS",
       };
-      return new AgentcorePolicy(entry.name, args, owner.options({ ...UNREAD, dependsOn }));
+      // An edit must revoke the old rule, even in a component that is retained.
+      const options = { ...UNREAD, ...RENEWED, retainOnDelete: false, dependsOn };
+      return new AgentcorePolicy(entry.name, args, owner.options(options));
     };
     const withEffect = (effect: string): PolicySpec[] =>
       access.policies.filter(({ policy }) => policy.effect === effect);

@@ -5,11 +5,12 @@ import { type Later, whenKnown } from "../../tree/later";
 import { formatProblem } from "../../tree/problems";
 import type { Site } from "../../tree/site";
 import { builtinFunctionOf } from "../builtins";
-import { type Dependencies, type Owner, UNREAD } from "../context";
+import type { Dependencies, Owner } from "../context";
 import { functionOf } from "../function";
 import { type Statement, allow } from "../iam/statements";
 import { inputs, peek } from "../inputs";
 import { dashed, shortHash } from "../names";
+import { UNREAD } from "../options";
 import { parseArn } from "../scope";
 
 /** How one gateway gets to call one function. */

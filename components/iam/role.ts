@@ -7,9 +7,10 @@ import type { RoleSettings } from "../../tree/generated/types";
 import { type Later, gather } from "../../tree/later";
 import type { Tags } from "../../tree/reading";
 import type { RoleSpec } from "../../tree/role";
-import { type Owner, UNREAD } from "../context";
-import { inputs } from "../inputs";
+import type { Dependency, Owner } from "../context";
+import { inputs, peek } from "../inputs";
 import { dashed, shortHash } from "../names";
+import { UNREAD } from "../options";
 import type { Scope, ScopedArn } from "../scope";
 import { type PolicyPlan, type Statement, planPolicies, policyDocument } from "./statements";
 
@@ -18,7 +19,7 @@ export interface ServiceRole {
   /** Absent for an existing role. */
   resource?: Role;
   /** What a resource waits for before it can use the role's grants. */
-  policies: pulumi.Resource[];
+  policies: Dependency[];
 }
 
 const trust = (service: string, condition?: unknown): Statement => ({
@@ -58,11 +59,20 @@ export function createRole(owner: Owner, spec: RoleSpec, trusted: Statement, gra
   const own = planPolicies([...grants, ...(spec.statements ?? [])]).map((plan) =>
     createPolicy(owner, role, plan, spec.tags),
   );
-  // An ARN that is not known yet has nothing but its position to be named by.
-  const managed = [...new Set(spec.managedPolicies)].map((arn, index) =>
-    attach(owner, `managed-${typeof arn === "string" ? shortHash(arn) : index}`, role, inputs(arn)),
-  );
+  const managed = spec.managedPolicies ? [attachExisting(owner, role, spec.managedPolicies)] : [];
   return { arn: role.arn, resource: role, policies: [...own, ...managed] };
+}
+
+/**
+ * Attachments are named by their ARNs. If an ARN could move to another name, deleting the old one would detach it.
+ * Only a preview meets an unknown ARN, and there its position stands in.
+ */
+async function attachExisting(owner: Owner, role: Role, arns: Later<string>[]): Promise<pulumi.Resource[]> {
+  const named = inputs(arns).map(async (arn, index) => {
+    const known = typeof arn === "string" ? arn : await peek(arn);
+    return [`managed-${known === undefined ? index : shortHash(known)}`, arn] as const;
+  });
+  return [...new Map(await Promise.all(named))].map(([suffix, arn]) => attach(owner, suffix, role, arn));
 }
 
 export function documentOf(owner: Owner, statements: Statement[]): pulumi.Output<string> {

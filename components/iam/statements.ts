@@ -1,7 +1,8 @@
 import { Deferred, type Later, gather } from "../../tree/later";
-import type { Scope, ScopedArn } from "../scope";
+import type { Scope } from "../scope";
 
-export type Resource = Later<string> | ScopedArn;
+/** A deferred one can turn out to be nothing, and its statement is then left out. */
+export type Resource = string | Deferred<string | undefined> | ((scope: Scope) => string | undefined);
 
 export interface Statement {
   Sid?: Later<string>;
@@ -43,13 +44,19 @@ function stringify(value: unknown, scope: Scope): string {
   });
 }
 
-export function policyDocument(statements: unknown[], scope: Scope): string {
-  return stringify({ Version: "2012-10-17", Statement: statements }, scope);
+/** IAM refuses a policy without statements. This one changes nothing, because AWS lets everyone make that call. */
+const NO_EFFECT = { Sid: "NothingToGrant", Effect: "Deny", Action: ["sts:GetCallerIdentity"], Resource: ["*"] };
+
+const documentWith = (statements: unknown[]): object => ({ Version: "2012-10-17", Statement: statements });
+
+export function policyDocument(statements: { Resource?: unknown[] }[], scope: Scope): string {
+  const needed = statements.filter(({ Resource }) => !Resource?.includes(undefined));
+  return stringify(documentWith(needed.length > 0 ? needed : [NO_EFFECT]), scope);
 }
 
 const sizeOf = (value: unknown): number => stringify(value, LONGEST_SCOPE).length + ",".length;
 
-const EMPTY_DOCUMENT_SIZE = policyDocument([], LONGEST_SCOPE).length;
+const EMPTY_DOCUMENT_SIZE = stringify(documentWith([]), LONGEST_SCOPE).length;
 
 /**
  * Spreads statements over as few policies as IAM's size limits allow.

@@ -1,12 +1,11 @@
-import { whenKnown } from "../../tree/later";
 import type { MemorySpec, NewMemory } from "../../tree/memory";
 import type { CustomSpec } from "../../tree/memory/strategies";
 import type { Context, Owner } from "../context";
+import { s3Arn } from "../iam/arns";
 import { type Statement, agentCore, allow } from "../iam/statements";
 import { keyArnOf } from "../kms";
 import { modelGrants } from "../models";
 import { underscored } from "../names";
-import { s3Arn } from "../s3-arn";
 import { agentCoreArn, idPattern } from "../scope";
 
 const USE = agentCore(
@@ -53,10 +52,9 @@ function customGrants(custom: CustomSpec, context: Context): Statement[] {
     return modelGrants(models, context);
   }
   const { topicArn, payloadDeliveryBucketName: bucket } = delivery;
-  const objects = whenKnown(bucket, (name) => `${name}/*`);
   return [
     allow(["s3:GetBucketLocation"], [s3Arn(bucket, context)]),
-    allow(["s3:PutObject"], [s3Arn(objects, context)]),
+    allow(["s3:PutObject"], [s3Arn(bucket, context, "/*")]),
     allow(["sns:GetTopicAttributes", "sns:Publish"], [topicArn]),
   ];
 }

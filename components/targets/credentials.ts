@@ -7,10 +7,10 @@ import { type ProviderLink, VAULT_FOLDERS } from "../../tree/tools/credentials";
 import type { Owner } from "../context";
 import { credentialOf, providerName } from "../credentials";
 import { gatewayName } from "../gateway/name";
+import { inScope } from "../iam/arns";
 import { type Resource, type Statement, agentCore, allow } from "../iam/statements";
 import { inputs, unlessEmpty } from "../inputs";
-import { type Scope, agentCoreArn, ownArn, parseArn } from "../scope";
-import { inScope } from "./in-scope";
+import { type Scope, agentCoreArn, ownArn, parseArn, workloadIdentityArns } from "../scope";
 import { grantsToCall } from "./signed-calls";
 
 /** How a gateway signs in to a target. */
@@ -30,6 +30,12 @@ const VAULT_ACCESS = {
   },
 };
 
+/**
+ * What follows a provider's name in the ARN of its secret: Secrets Manager's six characters, and before them, for newer
+ * providers, eight of AgentCore's. `*` would also match the secret of a provider whose name starts with this one's.
+ */
+const SECRET_ENDINGS = ["??????", "????????-??????"];
+
 export function wireCredentials({ credentials, target }: ToolSpec, gateway: Owner, spec: GatewaySpec): SignIn {
   switch (credentials.type) {
     case "NONE":
@@ -41,7 +47,7 @@ export function wireCredentials({ credentials, target }: ToolSpec, gateway: Owne
         credentials: inputs(
           whenKnown(credentials.signing, (signing) => signing && { gatewayIamRole: inputs(signing) }),
         ) as SignIn["credentials"],
-        grants: target.url ? grantsToCall(target.url, gateway) : [],
+        grants: target.url ? grantsToCall(target.url, gateway.context) : [],
       };
     case "API_KEY": {
       const { type, provider, location, parameterName, prefix } = credentials;
@@ -75,22 +81,24 @@ function useProvider(
       ? `default/${VAULT_FOLDERS[type]}/${providerName(link, context)}`
       : whenKnown(link.arn, (arn) => arn.slice(arn.indexOf("/") + 1));
   const arnOf = (service: string, resource: (parts: string[]) => string): Resource =>
-    inScope(path, gateway, (known) => ownArn(service, resource(known.split("/"))));
+    inScope(path, context, (known) => ownArn(service, resource(known.split("/"))));
 
   const { identify, fetch, secrets } = VAULT_ACCESS[type];
-  const directory = "workload-identity-directory/default";
-  const identity = [directory, `${directory}/workload-identity/${gatewayName(spec, gateway)}-*`].map(agentCoreArn);
+  const identity = workloadIdentityArns(gatewayName(spec, gateway));
   const vault = arnOf("bedrock-agentcore", ([name]) => `token-vault/${name}`);
   const provider = arnOf("bedrock-agentcore", (parts) => `token-vault/${parts.join("/")}`);
-  const secret = arnOf(
-    "secretsmanager",
-    (parts) => `secret:bedrock-agentcore-identity!${parts[0]}/${secrets}/${parts[2]}-*`,
+  // No other name starts with that of a created provider, which ends in a hash.
+  const secret = ("key" in link ? ["*"] : SECRET_ENDINGS).map((ending) =>
+    arnOf(
+      "secretsmanager",
+      (parts) => `secret:bedrock-agentcore-identity!${parts[0]}/${secrets}/${parts[2]}-${ending}`,
+    ),
   );
   const forCaller = spec.authorizer.type === "CUSTOM_JWT" ? ["GetWorkloadAccessTokenForJWT"] : [];
   const grants = [
     allow(agentCore(...identify, ...forCaller), identity),
     allow(agentCore(...fetch), [...identity, vault, provider]),
-    allow(["secretsmanager:GetSecretValue"], [secret]),
+    allow(["secretsmanager:GetSecretValue"], secret),
   ];
   if (!("key" in link)) return { grants, providerArn: existingArn(link, gateway) };
   const providerArn = context.scope.apply(agentCoreArn(`token-vault/${String(path)}`));

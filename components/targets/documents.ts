@@ -1,13 +1,13 @@
 import type * as pulumi from "@pulumi/pulumi";
-import type { Later } from "../../tree/later";
+import { type Later, whenKnown } from "../../tree/later";
 import { type ApiDocument, sizeOf } from "../../tree/tools/api-document";
 import type { McpTarget } from "../../tree/tools/mcp";
 import type { OpenApiTarget } from "../../tree/tools/openapi";
 import type { SmithyTarget } from "../../tree/tools/smithy-target";
 import type { Owner } from "../context";
+import { s3Arn } from "../iam/arns";
 import { type Statement, allow } from "../iam/statements";
 import { inputs } from "../inputs";
-import { inScope } from "./in-scope";
 import { MAX_INLINE_BYTES, jsonOf, uploadSchema } from "./schema-object";
 import type { Wiring } from "./wiring";
 
@@ -27,11 +27,8 @@ function deliver(document: ApiDocument, owner: Owner): Delivery {
 }
 
 function existingObject(uri: Later<string>, owner: Owner): Delivery {
-  const arn = inScope(uri, owner, (known) => ({ partition }) => {
-    // These three have a meaning in a policy, and this is how one writes them as themselves.
-    const object = known.slice("s3://".length).replace(/[*?$]/g, (character) => `\${${character}}`);
-    return `arn:${partition}:s3:::${object}`;
-  });
+  const location = whenKnown(uri, (known) => known.slice("s3://".length));
+  const arn = s3Arn(location, owner.context);
   return { source: { s3: { uri: inputs(uri) } }, grants: [allow(["s3:GetObject"], [arn])] };
 }
 

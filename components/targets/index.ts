@@ -5,6 +5,7 @@ import type { ToolSpec } from "../../tree/tools";
 import type { Owner } from "../context";
 import type { ServiceRole } from "../iam/role";
 import { inputs } from "../inputs";
+import { keeping } from "../options";
 import { wireAgent } from "./agent";
 import { wireApiGateway } from "./api-gateway";
 import { type SignIn, wireCredentials } from "./credentials";
@@ -14,6 +15,8 @@ import type { Wiring } from "./wiring";
 
 /** AWS works on at most this many targets of one gateway at a time. */
 const LANES = 5;
+
+const WITH_ID = keeping("targetId");
 
 export interface PlannedTarget extends Wiring, SignIn {
   tool: ToolSpec;
@@ -56,8 +59,7 @@ export function createTargets(
   const created: [string, AgentcoreGatewayTarget][] = [];
   for (const { tool, owner, description, configuration, credentials, provider, prepare } of planned) {
     const aheadInLane = created.at(-LANES)?.[1];
-    const before = [...role.policies, ...[provider, aheadInLane].filter((resource) => resource !== undefined)];
-    const prepared = prepare?.(role.arn) ?? [];
+    const before = [role.policies, provider ?? [], aheadInLane ?? [], prepare?.(role.arn) ?? []];
     const target = new AgentcoreGatewayTarget(
       owner.name,
       {
@@ -68,7 +70,8 @@ export function createTargets(
         credentialProviderConfiguration: credentials,
       },
       owner.options({
-        dependsOn: Array.isArray(prepared) ? [...before, ...prepared] : prepared.then((all) => [...before, ...all]),
+        ...WITH_ID,
+        dependsOn: before.flat(),
         // The provider would try to update a target in place when its gateway is replaced.
         replaceOnChanges: ["gatewayIdentifier"],
         deleteBeforeReplace: true,

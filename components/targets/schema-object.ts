@@ -20,9 +20,12 @@ export const jsonOf = (schema: unknown): Later<string> => whenKnown(gather(schem
 export function uploadSchema(owner: Owner, schema: unknown): SchemaObject {
   const text = jsonOf(schema);
   const fileName = whenKnown(text, (known) => `${sha256(known)}.json`);
-  const { bucket, key, arn } = upload(owner, fileName, { content: inputs(text), contentType: "application/json" });
+  const { bucket, key, folderArn } = upload(owner, fileName, {
+    content: inputs(text),
+    contentType: "application/json",
+  });
   return {
     s3: { uri: pulumi.interpolate`s3://${bucket}/${key}`, bucketOwnerAccountId: owner.context.scope.account },
-    grant: allow(["s3:GetObject"], [arn]),
+    grant: allow(["s3:GetObject"], [folderArn]),
   };
 }

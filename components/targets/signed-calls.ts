@@ -1,20 +1,17 @@
 import { type Later, whenKnown } from "../../tree/later";
 import { awsEndpointOf } from "../../tree/tools/endpoint";
-import type { Owner } from "../context";
+import type { Context } from "../context";
+import { inScope } from "../iam/arns";
 import { type Statement, allow } from "../iam/statements";
 import { type ScopedArn, ownArn } from "../scope";
-import { inScope } from "./in-scope";
 
 interface Access {
   action: string;
   /** At most two, so that a policy can be planned before the URL is known. */
-  arns: [ScopedArn, ScopedArn?];
+  arns: [ScopedArn] | [ScopedArn, ScopedArn];
 }
 
 const RUNTIME_ARN = /^arn:aws[a-z-]*:bedrock-agentcore:[a-z0-9-]+:\d{12}:runtime\/[\w-]+$/;
-
-/** Names no API. A policy that is planned before the URL is known needs a statement even if there is nothing to grant. */
-const NO_ACCESS: Access = { action: "execute-api:Invoke", arns: [ownArn("execute-api", "none")] };
 
 function accessTo(url: string): Access | undefined {
   const endpoint = awsEndpointOf(url);
@@ -42,20 +39,12 @@ function accessTo(url: string): Access | undefined {
 }
 
 /** What the gateway's role needs to call a URL that AWS hosts, as far as the URL names a resource. */
-export function grantsToCall(url: Later<string>, owner: Owner): Statement[] {
+export function grantsToCall(url: Later<string>, context: Context): Statement[] {
   if (typeof url === "string") {
     const access = accessTo(url);
-    return access
-      ? [
-          allow(
-            [access.action],
-            access.arns.filter((arn) => arn !== undefined),
-          ),
-        ]
-      : [];
+    return access ? [allow([access.action], access.arns)] : [];
   }
-  const settled = (known: string): Access => accessTo(known) ?? NO_ACCESS;
-  const arnAt = (index: 0 | 1) => (known: string) => settled(known).arns[index] ?? settled(known).arns[0];
-  const Resource = [inScope(url, owner, arnAt(0)), inScope(url, owner, arnAt(1))];
-  return [{ Effect: "Allow", Action: [whenKnown(url, (known) => settled(known).action)], Resource }];
+  const Action = [whenKnown(url, (known) => accessTo(known)?.action ?? "")];
+  const arnAt = (index: number) => (known: string) => accessTo(known)?.arns[index] ?? (() => undefined);
+  return [0, 1].map((index) => ({ Effect: "Allow", Action, Resource: [inScope(url, context, arnAt(index))] }));
 }

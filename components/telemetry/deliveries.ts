@@ -7,12 +7,13 @@ import type * as pulumi from "@pulumi/pulumi";
 import type { Logs } from "../../tree/generated/types";
 import type { Tags } from "../../tree/reading";
 import type { Telemetry } from "../../tree/telemetry";
-import { type Owner, UNREAD } from "../context";
+import type { Owner } from "../context";
 import { documentOf } from "../iam/role";
 import { allow } from "../iam/statements";
 import { inputs } from "../inputs";
 import { keyArnOf } from "../kms";
 import { dashed } from "../names";
+import { UNREAD } from "../options";
 import { type Scope, ownArn } from "../scope";
 
 /** The resource that logs and traces come from. */

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { Zip, ZipDeflate, type ZipInputFile } from "fflate";
-import { type Content, type Layer, sha256 } from "./contents";
+import { sha256 } from "../names";
+import type { Content, Layer } from "./contents";
 
 interface Compressed {
   sha256: string;

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
+import { sha256 } from "../names";
 import { type Binary, identifyBinary } from "./binaries";
 import { PackagingError } from "./packaging-error";
 
@@ -25,10 +25,6 @@ const COMPARED_BYTES = 1_000_000;
 
 const seen = new Map<string, { stamp: string; content: Content; settled: boolean }>();
 const digests = new WeakMap<Layer, string>();
-
-export function sha256(data: string | Uint8Array): string {
-  return createHash("sha256").update(data).digest("hex");
-}
 
 /** Gives the same object for as long as the file is unchanged, so what is derived from it can be kept by identity. */
 export function fileContent(path: string): Content {

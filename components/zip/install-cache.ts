@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { digestOf, fileContent, type Layer, sha256 } from "./contents";
+import { sha256 } from "../names";
+import { digestOf, fileContent, type Layer } from "./contents";
 import { findProjectFile, isCredential, isLitter } from "./exclusions";
 import { removeUnused } from "./output-folder";
 import { lanes } from "./round";

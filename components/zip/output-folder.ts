@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "./contents";
+import { sha256 } from "../names";
 
 export interface BuiltZip {
   /** Absolute path: `<outputFolder>/zips/<sha256>.zip`. */

@@ -199,7 +199,9 @@ describe("gateways", () => {
     ]);
     assert.equal(schemaOf("deep").s3.uri, `s3://${bucket}/${key}`);
     assert.deepEqual(JSON.parse(content), deep);
-    assert.deepEqual(stack.granted("shop.gateway.default", "s3:GetObject"), [`arn:aws:s3:::${bucket}/${key}`]);
+    assert.deepEqual(stack.granted("shop.gateway.default", "s3:GetObject"), [
+      `arn:aws:s3:::${bucket}/${key.split("/")[0]}/*`,
+    ]);
   });
 
   it("stands alone, and so does an agent", async () => {

@@ -75,7 +75,7 @@ describe("changes to agents and memory, under the real engine", () => {
       project.write(program(tree(changes)));
       const { status, output } = await project.local("up", "--yes");
       assert.notEqual(status, 0);
-      assert.match(output, name.includes("renamed") ? /deletionProtection: false/ : /pulumi state unprotect/);
+      assert.match(output, /first deploy it with deletionProtection:? false/);
       for (const className of ["AgentcoreMemory", "AgentcoreMemoryStrategy"]) {
         assert.deepEqual(await idsOf(project, className), await idsOf(deployed, className));
       }

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import * as pulumi from "@pulumi/pulumi";
 import { Ai } from "pulumi-agentcore";
-import { LocalCloud } from "../../dist/local/cloud.js";
-import { describeResources, mocksFor } from "../../dist/local/mocks.js";
+import { deployProgram } from "../../dist/cli/testing/program.js";
+import { describeResources } from "../../dist/local/mocks.js";
 import { folderWith } from "./folders.mjs";
 import { CODE } from "./trees.mjs";
 
@@ -14,15 +13,13 @@ export async function deploy(
   program,
   { files, region, stack = "dev", folder = folderWith({ ...CODE, ...files }) } = {},
 ) {
-  const cloud = LocalCloud.open({ place: { region }, programDirectory: folder });
   const warnings = [];
   const [before, { warn, log }] = [process.cwd(), console];
   Object.assign(console, { warn: (line) => warnings.push(line), log: () => undefined });
   process.chdir(folder);
   try {
-    await pulumi.runtime.setMocks(mocksFor(cloud), "test", stack);
-    const result = typeof program === "function" ? program() : new Ai("shop", program);
-    await pulumi.runtime.waitForRPCs();
+    const run = typeof program === "function" ? program : () => new Ai("shop", program);
+    const { cloud, result } = await deployProgram(run, { project: "test", stack, region });
     return new Deployment(cloud, result, warnings);
   } finally {
     process.chdir(before);

@@ -59,6 +59,11 @@ describe("a tool's default credentials", () => {
       const url = "https://abc.execute-api.us-east-1.amazonaws.com.example.com";
       const { stack, sent } = await deployTool({ openapi: spec(), serverUrl: given(url) });
       assert.equal(sent, undefined);
+      const statements = stack.all("RolePolicy", ROLE).flatMap(({ policy }) => JSON.parse(policy).Statement);
+      assert.deepEqual(
+        statements.filter(({ Effect }) => Effect === "Allow"),
+        [],
+      );
       const { payload } = stack.one("AgentcoreGatewayTarget").targetConfiguration.mcp.openApiSchema.inlinePayload;
       assert.deepEqual(JSON.parse(payload).servers, [{ url }]);
     });
@@ -81,7 +86,8 @@ describe("credentials", () => {
     const inVault = stack.granted(ROLE, "bedrock-agentcore:GetResourceApiKey").filter((arn) => arn.startsWith(VAULT));
     assert.deepEqual(inVault, [`${VAULT}/default`, providerArn]);
     assert.deepEqual(stack.granted(ROLE, "secretsmanager:GetSecretValue"), [
-      `arn:aws:secretsmanager:${OWN}:secret:bedrock-agentcore-identity!default/apikey/weather-*`,
+      `arn:aws:secretsmanager:${OWN}:secret:bedrock-agentcore-identity!default/apikey/weather-??????`,
+      `arn:aws:secretsmanager:${OWN}:secret:bedrock-agentcore-identity!default/apikey/weather-????????-??????`,
     ]);
     assert.deepEqual(stack.granted(ROLE, "bedrock-agentcore:GetResourceOauth2Token"), []);
   });

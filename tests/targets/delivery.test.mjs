@@ -16,7 +16,7 @@ describe("a spec's way to AWS", () => {
     assert.ok(files["large.json"].length > 2 ** 20);
     const { s3, readable } = await deployApi({ openapi: "large.json" }, files);
     assert.match(s3.uri, /\/[0-9a-f]{64}\.json$/);
-    assert.deepEqual(readable, [s3.uri.replace("s3://", "arn:aws:s3:::")]);
+    assert.deepEqual(readable, [s3.uri.replace("s3://", "arn:aws:s3:::").replace(/\w+\.json$/, "*")]);
   });
 
   it("is inline for five of them, with their schemas only", async () => {

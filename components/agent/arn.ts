@@ -1,1 +1,0 @@
-export const idInArn = (arn: string): string => arn.slice(arn.lastIndexOf("/") + 1);
