@@ -50,9 +50,9 @@ const SERVICE = {
   },
 };
 
-/** An Output cannot name an entry or a file. That is found only once it resolves, and then fails the deployment. */
+/** An Output cannot be a map or a list, or name an entry or a file. That shows only once it resolves. */
 const NAMES = [...Object.values(TREE).flatMap(Object.keys), ...fs.readdirSync(folder)];
-const wrap = (value) => (NAMES.includes(value) ? value : pulumi.output(value));
+const wrap = (value) => (typeof value === "object" || NAMES.includes(value) ? value : pulumi.output(value));
 
 const SUBJECTS = {
   "a tree": [TREE, (data) => data, { shape: ROOTS.Ai, wrap, rounds: 3, tries: 100 }],
@@ -64,6 +64,17 @@ const SUBJECTS = {
 
 describe("changed at random", () => {
   for (const [name, [original, argsOf, { rounds = 15, tries = 15, ...options }]] of Object.entries(SUBJECTS)) {
+    if (options.wrap) {
+      it(`${name} is read with Outputs anywhere`, () => {
+        mutate(original, (candidate) => isAccepted(argsOf(candidate)), {
+          ...options,
+          wrap: pulumi.output,
+          tries: 100,
+          seed,
+        });
+      });
+    }
+
     it(`${name} is refused, or deploys`, async () => {
       assert.ok(isAccepted(argsOf(original)));
       for (let round = 0; round < rounds; round++) {

@@ -240,7 +240,7 @@ describe("an OpenAPI spec's schemas", () => {
   });
 
   it("tells a model of a union of single values, as FastAPI and Spring write them", () => {
-    const decimal = { anyOf: [{ type: "number" }, { type: "string", pattern: "^[0-9.]+$" }] };
+    const decimal = { anyOf: [{ type: "number" }, { pattern: "^[0-9.]+$", type: "string" }] };
     const description = `Matches one of: ${JSON.stringify(decimal.anyOf)}.`;
     assert.deepEqual(sentBody(posting(decimal)), { description });
     assert.deepEqual(sentBody(posting(decimal, {}, { openapi: "3.1.0" })), { type: ["number", "string"], description });

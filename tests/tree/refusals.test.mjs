@@ -27,6 +27,11 @@ describe("what IAM, Lambda or Pulumi would refuse", () => {
     });
   }
 
+  it("is refused once it is known: an Output of a whole list", () => {
+    const { tree } = read({ functions: { echo: { ...ECHO, ...granting({ Resource: Promise.resolve() }) } } });
+    assert.throws(() => tree.functions[0].role.statements[0].Resource[0].settle([["*"]]), /Output of a list/);
+  });
+
   it("does not include a function's tags in other alphabets", () => {
     assertProblems(read({ functions: { echo: { ...ECHO, tags: { équipe: "咖啡 1" } } } }), {});
   });

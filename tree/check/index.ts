@@ -3,7 +3,7 @@ import { ROOTS } from "../definition";
 import { RESERVED_KEYS, type Shape } from "../definition/shapes";
 import type { Roots } from "../generated/types";
 import { validators } from "../generated/validators";
-import { Deferred } from "../later";
+import { Deferred, isRecord } from "../later";
 import { type Path, formatPath } from "../problems";
 import type { Site } from "../site";
 import { closest, quote, suggest } from "../suggest";
@@ -42,6 +42,9 @@ export function check<Root extends keyof Roots>(
     shape === undefined
       ? MISPLACED_OUTPUT
       : leafSite.whenKnown(deferred, (known, laterSite) => {
+          if (shape.kind !== "list" && (Array.isArray(known) || isRecord(known))) {
+            return laterSite.error("is an Output of a list or a map. Write that out, with an Output for each value.");
+          }
           const leaf = conform(known, shape, laterSite, onDeferred);
           const alone = leafSite.path.reduceRight(wrap, leaf) as Container;
           const isHere = (path: Path): boolean => leafSite.path.every((key, index) => path[index] === key);

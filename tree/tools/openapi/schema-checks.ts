@@ -20,8 +20,9 @@ export function checkUnions(operations: readonly Bundled[], shared: readonly Usa
   );
   if (unions.size === 0) return;
   for (const { name, request } of operations) {
-    for (const { value } of reachedFrom([request]).flatMap((usage) => usage.unions))
-      unions.get(value)?.senders.add(name);
+    for (const usage of reachedFrom([request])) {
+      for (const { value } of usage.unions) unions.get(value)?.senders.add(name);
+    }
   }
   for (const { site, senders } of unions.values()) {
     if (senders.size === 0) continue;
