@@ -15,6 +15,7 @@ import { Part } from "../part";
 import { createTargets, planTarget } from "../targets";
 import { deliverTelemetry } from "../telemetry";
 import type * as access from "./access";
+import { admissionOf, guardDepartures, targetNamesOf } from "./departures";
 import { planInterceptor } from "./interceptors";
 import { gatewayArnPattern, gatewayName, gatewayOwner } from "./name";
 import { warnOfNewUrl } from "./new-url";
@@ -60,8 +61,13 @@ export class Gateway extends pulumi.ComponentResource {
       args instanceof Part
         ? args
         : Part.alone(TYPE, name, readGatewayTree(args, process.cwd()), (tree) => tree.gateways);
-    // Arguments given to `super` are stored in the state, and these may hold secrets as plain strings.
-    super(TYPE, name, {}, opts);
+    // What is given to `super` is stored in the state, and the other arguments may hold secrets as plain strings.
+    super(
+      TYPE,
+      name,
+      admissionOf(spec),
+      pulumi.mergeOptions(opts, guardDepartures(`${TYPE}:${name}:departures`, spec)),
+    );
     const owner = ownerFor(this);
 
     const planned = spec.tools.map((tool) => planTarget(tool, owner, spec));
@@ -114,7 +120,13 @@ export class Gateway extends pulumi.ComponentResource {
       // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few gateways need it.
       (require("./rate-limits") as typeof rateLimits).createRateLimits(owner, spec.rateLimits, this.gatewayId, targets);
     }
-    this.registerOutputs({ url: this.url, arn: this.arn, gatewayId: this.gatewayId, roleArn: this.roleArn });
+    this.registerOutputs({
+      url: this.url,
+      arn: this.arn,
+      gatewayId: this.gatewayId,
+      roleArn: this.roleArn,
+      targetNames: targetNamesOf(spec),
+    });
   }
 }
 

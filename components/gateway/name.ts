@@ -9,8 +9,13 @@ export const gatewayOwner = (spec: GatewaySpec, context: Context): Owner => cont
  * AWS cannot change the authorizer's type or turn search on later. With both in the name, the replacement is created
  * beside the old gateway, and never clashes with it.
  */
+export const gatewayVersion = (spec: GatewaySpec): unknown[] => [
+  spec.authorizer.type,
+  spec.protocol.searchType ?? null,
+];
+
 export function gatewayName(spec: GatewaySpec, owner: Owner): string {
-  return owner.physicalName(dashed(48), [spec.authorizer.type, spec.protocol.searchType]);
+  return owner.physicalName(dashed(48), gatewayVersion(spec));
 }
 
 /** Matches this gateway alone, and is known before it exists. */
