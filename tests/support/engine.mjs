@@ -51,15 +51,21 @@ class EngineProject {
     return new EngineProject(folder);
   }
 
+  /** Starts a command and gives its process. The options are those of `spawn`. */
+  start(args, { env, ...options } = {}) {
+    return spawn(process.execPath, [path.join(repository, "dist/cli/main.js"), "local", ...args], {
+      cwd: this.folder,
+      env: { ...process.env, PATH: engineFolder + path.delimiter + process.env.PATH, ...env },
+      stdio: ["ignore", "pipe", "pipe"],
+      ...options,
+    });
+  }
+
   /** Gives `{ status, stdout, stderr, output }` whether or not the command succeeds. */
   async local(...argsAndOptions) {
     const { env } = argsAndOptions.find((item) => typeof item === "object") ?? {};
     const args = argsAndOptions.filter((item) => typeof item === "string");
-    const child = spawn(process.execPath, [path.join(repository, "dist/cli/main.js"), "local", ...args], {
-      cwd: this.folder,
-      env: { ...process.env, PATH: engineFolder + path.delimiter + process.env.PATH, ...env },
-      stdio: ["ignore", "pipe", "pipe"],
-    });
+    const child = this.start(args, { env });
     const [stdout, stderr, [status]] = await Promise.all([
       text(child.stdout),
       text(child.stderr),
