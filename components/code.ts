@@ -6,7 +6,7 @@ import type { Site } from "../tree/site";
 import type { SourceCode } from "../tree/source-code";
 import { type Upload, upload } from "./bucket";
 import type { ChildOptions, Owner } from "./context";
-import { InvalidTreeError } from "./errors";
+import { faultAt } from "./fault";
 import { sha256 } from "./names";
 import { type BuiltZip, PackagingError, buildZip } from "./zip";
 
@@ -31,7 +31,7 @@ export async function zipSource(owner: Owner, source: SourceCode, site: Site): P
   try {
     return portable(await buildZip(source, { outputFolder: path.resolve(OUTPUT_FOLDER), progress }));
   } catch (error) {
-    throw error instanceof PackagingError ? new InvalidTreeError([site.problem("error", error.message)]) : error;
+    throw error instanceof PackagingError ? faultAt(site, error.message) : error;
   }
 }
 

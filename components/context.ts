@@ -5,9 +5,8 @@ import type { Settings } from "../tree/reading";
 import { claimName } from "./claim-name";
 import { accept } from "./errors";
 import { peek } from "./inputs";
-import { scopeOf } from "./lookups";
 import { type NameRule, physicalName } from "./names";
-import { inRegion } from "./references";
+import { scopeOf } from "./provider-scope";
 import { retryHooks } from "./retry";
 import type { Scope } from "./scope";
 
@@ -28,7 +27,7 @@ export class Context {
     this.tree = accept(result);
     this.settings = this.tree.settings;
     const namedRegion = this.tree.service?.region;
-    this.scope = inRegion(scopeOf(component), namedRegion);
+    this.scope = scopeOf(component, namedRegion);
     this.regionChecked = namedRegion && peek(this.scope).then(() => []);
     this.hooks = retryHooks(`${type}:${name}:retry`);
     this.root = new Owner(this, component, name, [name], [type]);

@@ -34,6 +34,14 @@ export async function peek<T>(output: pulumi.Output<T>): Promise<T | undefined> 
   return known;
 }
 
+/** Makes the Output that holds it unknown. */
+export const UNKNOWN = pulumi.unknown as never;
+
+/** Part of a provider's answer. One whose own settings a preview does not know yet answers with no fields at all. */
+export function answered(field: pulumi.Input<string | undefined>): pulumi.Output<string> {
+  return pulumi.output(field).apply((value) => value ?? UNKNOWN);
+}
+
 /** Leaves an empty map out: AWS reads it back as absent, which would show as a change on every preview. */
 export function unlessEmpty<T extends object>(map: T): T | undefined {
   return Object.keys(map).length > 0 ? map : undefined;

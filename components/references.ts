@@ -1,31 +1,14 @@
 import * as pulumi from "@pulumi/pulumi";
 import type { Tree } from "../tree";
-import type { Service } from "../tree/file";
 import { type Attribute, type Generated, type Lookup, type Request, parseSecureValue } from "../tree/file/lookups";
 import type { Site } from "../tree/site";
 import type { Ai } from "./ai";
 import type { NamedResource } from "./children";
 import type { Context } from "./context";
-import { InvalidTreeError } from "./errors";
-import { inputs } from "./inputs";
-import type { Scope } from "./scope";
+import { faultAt } from "./fault";
+import { UNKNOWN, inputs } from "./inputs";
 
 type Attributes = Partial<Record<Attribute, pulumi.Output<string>>>;
-
-const faultAt = (site: Site, message: string): InvalidTreeError =>
-  new InvalidTreeError([site.problem("error", message)]);
-
-/** The scope, once it is known to be the region that a tree file names. */
-export function inRegion(scope: pulumi.Output<Scope>, region: Service["region"]): pulumi.Output<Scope> {
-  if (!region) return scope;
-  return pulumi.all([scope, pulumi.unsecret(pulumi.output(inputs(region.name)))]).apply(([known, wanted]) => {
-    if (known.region === wanted) return known;
-    throw faultAt(
-      region.site,
-      `is ${wanted}, but the stack deploys to ${known.region}. Run \`pulumi config set aws:region ${wanted}\`, or change it here.`,
-    );
-  });
-}
 
 /** Answers what a tree file asked of its deployment. Call it once the component has all of its parts. */
 export function supplyLookups({ service }: Tree, ai: Ai, context: Context): void {
@@ -53,6 +36,7 @@ async function readParameter(request: Request & { kind: "parameter" }, site: Sit
   const { name, region, raw, decrypt } = request;
   try {
     const { type, value } = await getParameter({ name, region, withDecryption: decrypt }, { parent });
+    if (type === undefined) return UNKNOWN;
     if (raw || type === "String") return value;
     return type === "StringList" ? value?.split(",") : parseSecureValue(value ?? "");
   } catch (error) {

@@ -4,7 +4,7 @@ import { zipBundle } from "../builtins/bundle";
 import { supplyFilesBucket } from "../builtins/files";
 import { supplySecrets } from "../builtins/secrets";
 import type { Owner } from "../context";
-import { InvalidTreeError } from "../errors";
+import { faultAt } from "../fault";
 import { type Content, fileContent, textContent } from "../zip/contents";
 import { isCredential, isLitter } from "../zip/exclusions";
 import { walk } from "../zip/walk";
@@ -38,5 +38,5 @@ function filesOf({ name, folder, site }: LocalSkill): [string, Content][] {
   const bytes = files.reduce((sum, [, { size }]) => sum + size, 0);
   if (files.length <= SKILL_LIMITS.files && bytes <= SKILL_LIMITS.bytes) return files;
   const limits = `${SKILL_LIMITS.files} files or ${SKILL_LIMITS.bytes / 1e6} MB`;
-  throw new InvalidTreeError([site.problem("error", `the skill ${name} has more than ${limits}. Remove some.`)]);
+  throw faultAt(site, `the skill ${name} has more than ${limits}. Remove some.`);
 }

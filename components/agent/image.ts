@@ -8,7 +8,7 @@ import type { BuildSpec } from "../../tree/agents/image";
 import type { Tags } from "../../tree/reading";
 import { OUTPUT_FOLDER, portablePath } from "../code";
 import type { Owner } from "../context";
-import { inputs, unlessEmpty } from "../inputs";
+import { answered, inputs, unlessEmpty } from "../inputs";
 import { dashed } from "../names";
 import { type ScopedArn, ownArn } from "../scope";
 import { CREDENTIAL_NAMES, FORBIDDEN_NAMES } from "../zip/exclusions";
@@ -46,7 +46,11 @@ export function buildImage(
       buildOnPreview: false,
       // The password is new on every run. The provider leaves it out of its diff.
       registries: [
-        { address: repositoryUrl, username: pulumi.unsecret(token.userName), password: pulumi.secret(token.password) },
+        {
+          address: repositoryUrl,
+          username: pulumi.unsecret(answered(token.userName)),
+          password: pulumi.secret(answered(token.password)),
+        },
       ],
       buildArgs: inputs(unlessEmpty(build.buildArgs)),
       labels: unlessEmpty(build.labels),

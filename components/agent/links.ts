@@ -12,7 +12,7 @@ import { type SandboxKind, browserOf, codeInterpreterOf, sandboxArnPattern } fro
 import { idInArn } from "../scope";
 
 /** How an agent finds something that it was given, and what lets it use it. */
-export interface Link {
+interface Link {
   environment: Environment;
   grants: Statement[];
 }

@@ -3,7 +3,7 @@ import type { InterceptorSpec } from "../../tree/interceptors";
 import type { Owner } from "../context";
 import { type Invoker, invokerOf } from "./invoker";
 
-export interface Interceptor extends Invoker {
+interface Interceptor extends Invoker {
   configuration: bedrock.AgentcoreGatewayInterceptorConfiguration;
 }
 

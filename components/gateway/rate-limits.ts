@@ -5,7 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import type { RateLimitSpec } from "../../tree/rate-limits";
 import type { Site } from "../../tree/site";
 import type { Context, Owner } from "../context";
-import { InvalidTreeError } from "../errors";
+import { faultAt } from "../fault";
 import { inputs } from "../inputs";
 import { dashed, shortHash } from "../names";
 import type { Scope } from "../scope";
@@ -39,7 +39,7 @@ async function checkProvider({ account, region }: Scope, { root: { parent } }: C
     const message =
       `need the aws-native provider, which ${fault}. ${fix}, or pass the component an aws-native provider for ` +
       `account ${account} and ${region} in its providers option.`;
-    throw new InvalidTreeError([site.problem("error", message)]);
+    throw faultAt(site, message);
   };
   const setRegion = `Run \`pulumi config set aws-native:region ${region}\``;
   const signIn = "aws-native:profile or aws-native:assumeRole as you did for aws";

@@ -18,7 +18,7 @@ const LANES = 5;
 
 const WITH_ID = keeping("targetId");
 
-export interface PlannedTarget extends Wiring, SignIn {
+interface PlannedTarget extends Wiring, SignIn {
   tool: ToolSpec;
   owner: Owner;
 }

@@ -11,7 +11,7 @@ interface InlineNode {
   properties?: (InlineNode & { name: string; required: boolean })[];
 }
 
-export interface InlineTool extends Pick<ToolDefinition, "name" | "description"> {
+interface InlineTool extends Pick<ToolDefinition, "name" | "description"> {
   inputSchema: InlineNode;
   outputSchema?: InlineNode;
 }

@@ -10,7 +10,7 @@ import { type Job, lanes, Round } from "./round";
 
 export { type BuiltZip, PackagingError };
 
-export interface ZipOptions {
+interface ZipOptions {
   /** Where zips are kept. Nothing else in the user's project is written to. */
   outputFolder: string;
   /** Told of each step that may take long. */

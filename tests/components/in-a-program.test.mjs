@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as pulumi from "@pulumi/pulumi";
 import { describe, it } from "mocha";
 import { Agent, Ai, Gateway } from "pulumi-agentcore";
+import { deployProgram } from "../../dist/cli/testing/program.js";
 import { deploy } from "../support/deploy.mjs";
 import { lambdaArn, tool } from "../support/trees.mjs";
 
@@ -28,6 +29,21 @@ describe("a component in a larger program", () => {
   it("refuses a bad value when its Output resolves", async () => {
     const program = () => new Gateway("door", { tools, kmsKey: pulumi.output("no key") });
     await assert.rejects(deploy(program), /kmsKey/);
+  });
+
+  it("names a key alias that AWS does not have, without a stack trace", async () => {
+    const program = async () => {
+      const call = ({ token }) => {
+        if (token.includes("kms")) throw Object.assign(new Error(), { details: "NotFoundException" });
+        return { arn: "arn:aws:iam::123456789012:root", region: "us-east-1" };
+      };
+      await pulumi.runtime.setMocks({ call, newResource: ({ name }) => ({ id: name, state: {} }) });
+      return new Gateway("door", { tools, kmsKey: "alias/typo" });
+    };
+    await assert.rejects(deployProgram(program, { project: "test", stack: "dev" }), ({ stack }) => {
+      assert.match(stack, /cannot look up the KMS key alias\/typo.*NotFoundException$/);
+      return true;
+    });
   });
 
   it("refuses a name that it has under another parent", async () => {

@@ -10,7 +10,7 @@ import { compile, type Compiled, isTypeScript } from "./compile";
 import { type Dependencies, isProvided, packageName } from "./dependencies";
 import type { Package } from "./package-graph";
 
-export interface Bundle extends Pick<Compiled, "code" | "format"> {
+interface Bundle extends Pick<Compiled, "code" | "format"> {
   /** Packages that would not work inside a bundle, and so must be in node_modules. */
   kept: Package[];
 }
