@@ -50,7 +50,7 @@ const freeKey = (record, keys) => [...keys].filter((key) => !(key in record));
 
 function rename(record, from, to) {
   record[to] = record[from];
-  delete record[from];
+  Reflect.deleteProperty(record, from);
 }
 
 /** Each changes a model in place. `pick` chooses from a list, and `key` and `gateway` are chosen already. */
@@ -61,7 +61,7 @@ const EDITS = {
     gateway.tools.push(key);
   },
   "remove a tool"({ tools, gateways }, { key }) {
-    delete tools[key];
+    Reflect.deleteProperty(tools, key);
     for (const gateway of Object.values(gateways)) gateway.tools = without(gateway.tools, key);
   },
   "rename a tool"({ tools, gateways }, { pick, key }) {
