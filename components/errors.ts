@@ -8,6 +8,9 @@ export class InvalidTreeError extends pulumi.RunError {
     super(new TreeError(problems).message);
     // Once the program has returned, Pulumi prints the stack of any error.
     this.stack = this.message;
+    // Pulumi would prefix the name of the resource's input that it was serialising, which is no key of the tree.
+    const { message } = this;
+    Object.defineProperty(this, "message", { get: () => message, set: () => undefined });
   }
 }
 

@@ -261,6 +261,18 @@ describe("an OpenAPI spec's schemas", () => {
     assertProblems(result, warnings, "warning");
   });
 
+  it("sends keywords with values of their own type", () => {
+    const written = { type: "Integer", title: null, minimum: "1", maximum: "n/a", default: null };
+    assert.deepEqual(sentBody(posting(written)), { type: "integer", default: null, minimum: 1 });
+    const at = `${BODY}.content["application/json"].schema.maximum`;
+    assertProblems(readTool({ openapi: posting(written) }), { [at]: /not a number/ }, "warning");
+  });
+
+  it("derives names for ids in another alphabet", () => {
+    const openapi = spec({ "/pets": { get: { operationId: "列表" }, post: { operationId: "添加" } } });
+    assert.deepEqual(operationIds(sentSpec(readTool({ openapi }))), ["get_pets", "post_pets"]);
+  });
+
   it("lets a union stand in a property that only responses have", () => {
     const schema = object({ owner: { readOnly: true, oneOf: [STRING, object({})] } });
     assert.deepEqual(sentBody(posting(schema)), object({ owner: { readOnly: true } }));

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { serializeProperties } from "@pulumi/pulumi/runtime/rpc.js";
 import { describe, it } from "mocha";
+import { InvalidTreeError } from "../../dist/components/errors.js";
 import { deploy } from "../support/deploy.mjs";
 import { ECHO, assertProblems, read } from "../support/trees.mjs";
 import { spec } from "../targets/support.mjs";
@@ -34,6 +36,19 @@ describe("what IAM, Lambda or Pulumi would refuse", () => {
 
   it("does not include a function's tags in other alphabets", () => {
     assertProblems(read({ functions: { echo: { ...ECHO, tags: { équipe: "咖啡 1" } } } }), {});
+  });
+});
+
+describe("an error in a tree", () => {
+  it("keeps its message while Pulumi serialises the Output that it came from", async () => {
+    const error = new InvalidTreeError([{ path: "tags.a", message: "must be text." }]);
+    const { message } = error;
+    const failing = {
+      get policy() {
+        throw error;
+      },
+    };
+    await assert.rejects(serializeProperties("a", failing), { message });
   });
 });
 

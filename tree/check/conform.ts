@@ -1,5 +1,6 @@
 import { type EitherShape, type RecordShape, type Shape, jsonTypeOf, takesOutput } from "../definition/shapes";
 import { Deferred, defer, isPending, isRecord, replaceDeferred } from "../later";
+import { sortedEntries } from "../section";
 import type { Site } from "../site";
 
 /** Decides what becomes of a value that is not known yet. `shape` is absent where none may stand. */
@@ -80,11 +81,11 @@ function conformRecord(
   return Object.fromEntries([...entries].sort(([left], [right]) => declared.indexOf(left) - declared.indexOf(right)));
 }
 
+/** Languages hand maps over in different orders, and the order would show in what is sent. */
 function inKeyOrder(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(inKeyOrder);
   if (!isRecord(value)) return value;
-  const keys = Object.keys(value).sort();
-  return Object.fromEntries(keys.map((key) => [key, inKeyOrder(value[key])]));
+  return Object.fromEntries(sortedEntries(value).map(([key, part]) => [key, inKeyOrder(part)]));
 }
 
 /** Python sends some keys in snake_case, and CloudFormation's style capitalises them. */

@@ -1,7 +1,6 @@
+import { VARIABLE } from "./common";
 import { role } from "./role";
-import { type Fields, type Format, type Shape, either, integer, list, map, optional, text } from "./shapes";
-
-const VARIABLE: Format = { pattern: /^[A-Za-z]\w+$/, expected: "a letter followed by letters, digits or underscores" };
+import { type Fields, type Shape, either, integer, list, map, optional, text } from "./shapes";
 
 /** Names of built-in tools: a list, or one text with commas between them. */
 export const builtinNames: Shape = either(text({ plain: true, min: 0 }), list(text({ plain: true })));

@@ -3,6 +3,12 @@ import { type Field, type Format, type Shape, type TextShape, list, map, optiona
 /** Keys never hold a dot, which separates the parts of a logical name. */
 const KEY: Format = { pattern: /^[\w-]{1,128}$/, expected: "up to 128 letters, digits, hyphens and underscores" };
 
+/** The name of a Lambda function's variable. */
+export const VARIABLE: Format = {
+  pattern: /^[A-Za-z]\w+$/,
+  expected: "a letter followed by letters, digits or underscores",
+};
+
 /** Entries under keys that the user picks. */
 export const section = (entry: Shape): Shape => map(entry, { key: KEY });
 

@@ -1,4 +1,4 @@
-import { arnFormat, description, kmsKey, packaging, reference, sourceFolder, unicodeTags } from "./common";
+import { VARIABLE, arnFormat, description, kmsKey, packaging, reference, sourceFolder, unicodeTags } from "./common";
 import { network } from "./network";
 import { role } from "./role";
 import {
@@ -48,12 +48,7 @@ export const lambdaFunction: RecordShape = record("Function", "A Lambda function
   ),
   path: sourceFolder,
   package: packaging,
-  environment: optional(
-    map(text({ min: 0 }), {
-      key: { pattern: /^[A-Za-z]\w+$/, expected: "a letter followed by letters, digits or underscores" },
-    }),
-    "Environment variables, up to 4 KB in all.",
-  ),
+  environment: optional(map(text({ min: 0 }), { key: VARIABLE }), "Environment variables, up to 4 KB in all."),
   timeout: optional(integer({ min: 1, max: 900 }), "Seconds that one call may take.", 6),
   memorySize: optional(integer({ min: 128, max: 10240 }), "Memory in MB.", 1024),
   architecture: optional(choice(["x86_64", "arm64"], { plain: true }), "The processor that it runs on.", "x86_64"),

@@ -153,8 +153,7 @@ export class Resolver {
   /** A value that becomes part of a text. Its faults are reported at `user`. */
   textOf(node: Node, landing: Landing, user: Node = node): Later<string> {
     const value = this.resolve(node, landing);
-    const { written } = typeof value === "number" ? this.open(node).place : { written: undefined };
-    if (written !== undefined && Number(written) === value) return written;
+    if (typeof value === "number") return this.siteOf(this.open(node)).asWritten(value);
     const message = "puts a list, a map or nothing into a text. Name a single value.";
     if (!(value instanceof Deferred)) return isScalar(value) ? String(value) : this.fail(user, message);
     return this.siteOf(user).whenKnown(value, (known, site) => String(isScalar(known) ? known : site.error(message)));

@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import jsonpointer from "jsonpointer";
 import { isRecord } from "../../later";
 import { MAX_DEPTH } from "../../limits";
@@ -41,7 +42,7 @@ export class Part {
     readonly place: () => Site,
     /** The key under which it stands or, for the root, "input" or "output". */
     readonly name: string,
-    private readonly parent?: Part,
+    private readonly parent?: Part | undefined,
   ) {
     this.root = parent?.root ?? this;
     this.depth = parent ? parent.depth + 1 : 0;
@@ -83,7 +84,8 @@ export class Part {
     if (typeof value !== "string" || !/^#(\/|$)/.test(value)) {
       return this.error('must point into this schema, as "#/$defs/Name" does. Copy the definition into $defs.');
     }
-    const pointer = decode(value.slice(1));
+    // Generators differ on whether they percent-encode a pointer, and this takes both.
+    const pointer = unescape(value.slice(1));
     const target: unknown = jsonpointer.get(root.value as object, pointer);
     if (!isRecord(target) && typeof target !== "boolean") {
       return this.error(`${quote(value)} names no schema. Check the name; "#" is this tool's own schema.`);
@@ -118,14 +120,5 @@ export class Part {
 
   private isWithin(value: unknown): boolean {
     return this.value === value || (this.parent?.isWithin(value) ?? false);
-  }
-}
-
-/** Generators differ on whether they percent-encode a pointer. */
-function decode(pointer: string): string {
-  try {
-    return decodeURIComponent(pointer);
-  } catch {
-    return pointer;
   }
 }

@@ -1,9 +1,10 @@
 import { isRecord } from "../../later";
 import { quote } from "../../suggest";
+import { plainFieldsOf } from "./keywords";
 import { type Json, type Node, pick } from "./node";
 import type { Operation } from "./operations";
 import { isUnsendable } from "./restrictions";
-import { type Schemas, type Usage, newUsage, plainFieldsOf } from "./schemas";
+import { type Schemas, type Usage, newUsage } from "./schemas";
 
 /** An operation with nothing but schemas left behind a `$ref`. It is still in its spec's version. */
 export interface Bundled extends Operation {

@@ -109,7 +109,12 @@ function endOfChain(start: Node): Node | undefined {
   return node;
 }
 
+/** The keys whose null is a value. Generators write it for any other that is not set. */
+const DATA_KEYS = ["default", "const", "example"];
+
 /** The listed fields that an object has. */
 export function pick(fields: Json, keys: readonly string[]): Json {
-  return Object.fromEntries(keys.filter((key) => fields[key] !== undefined).map((key) => [key, fields[key]]));
+  const isSet = (key: string): boolean =>
+    fields[key] !== undefined && (fields[key] !== null || DATA_KEYS.includes(key));
+  return Object.fromEntries(keys.filter(isSet).map((key) => [key, fields[key]]));
 }

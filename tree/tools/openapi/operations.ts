@@ -16,7 +16,11 @@ export interface Operation {
 
 const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 
-const legal = (text: string): string => text.replace(/[^\w.-]+/g, "_").replace(/^_+(?=.)|(?<=[^_])_$/g, "");
+/** Empty where a name must be derived, as for an id in another alphabet. */
+function nameFor(id = ""): string {
+  if (/^[\w.-]+$/.test(id)) return id;
+  return /[A-Za-z]/.test(id) ? id.replace(/[^\w.-]+/g, "_").replace(/^_+|(?<=[^_])_$/g, "") : "";
+}
 
 /** Every operation of a spec. Names are given before any is picked, so picking never changes one. */
 export function listOperations(spec: Node): Operation[] {
@@ -30,7 +34,7 @@ export function listOperations(spec: Node): Operation[] {
       if (!pathItem || !node) continue;
       const written = node.at("operationId").asWritten();
       const id = typeof written === "string" && written !== "" ? written : undefined;
-      operations.push({ name: id && !/^[\w.-]+$/.test(id) ? legal(id) : (id ?? ""), id, path, method, node, pathItem });
+      operations.push({ name: nameFor(id), id, path, method, node, pathItem });
     }
   }
   deriveNames(operations);
@@ -41,7 +45,7 @@ function deriveNames(operations: Operation[]): void {
   const taken = new Set(operations.map(({ name }) => name));
   const counts = new Map<string, number>();
   const route = ({ path, method }: Operation): string => `${path} ${method}`;
-  const unnamed = operations.filter(({ id }) => !id).sort((left, right) => (route(left) < route(right) ? -1 : 1));
+  const unnamed = operations.filter(({ name }) => !name).sort((left, right) => (route(left) < route(right) ? -1 : 1));
   for (const operation of unnamed) {
     const words = operation.path.replaceAll("{", " by ").match(/[A-Za-z0-9]+/g) ?? [];
     const base = [operation.method, ...words].join("_");

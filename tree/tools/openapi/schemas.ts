@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "../../later";
 import type { Site } from "../../site";
 import { ANNOTATIONS, type Composition, decompose } from "./composition";
+import { CONSTRAINTS, narrower, plainFieldsOf } from "./keywords";
 import { type Json, type Node, pick } from "./node";
 
 /** What a schema leads to. */
@@ -20,14 +21,6 @@ export const COMPONENT_PREFIX = "#/components/schemas/";
 
 const MAX_COMPONENTS = 50_000;
 
-const LOWER_BOUNDS = ["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
-const UPPER_BOUNDS = ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"];
-const CONSTRAINTS = ["pattern", "multipleOf", "format", "const"];
-const PLAIN = [
-  ...["type", "title", "description", "enum", "default", "example", "examples", "required", "uniqueItems"],
-  ...["readOnly", "writeOnly", "deprecated", "xml", "contentMediaType", "contentEncoding", "dependentRequired"],
-  ...[...LOWER_BOUNDS, ...UPPER_BOUNDS, ...CONSTRAINTS],
-];
 const ONE_SCHEMA = ["items", "additionalProperties", "propertyNames", "unevaluatedProperties"];
 /** Several of these cannot be merged into one, so the outermost is kept. */
 const CONDITIONS = ["not", "contains", "if", "then", "else"];
@@ -146,45 +139,6 @@ export class Schemas {
     }
     return schema;
   }
-}
-
-export function plainFieldsOf(node: Node): Json {
-  const fields = pick(node.fields, PLAIN);
-  if (!Array.isArray(fields.required) || fields.required.length === 0) delete fields.required;
-  else
-    fields.required = node
-      .at("required")
-      .items()
-      .map((name) => name.asWritten());
-  if (fields.type !== "string") return fields;
-  for (const key of ["default", "example", "const"])
-    if (typeof fields[key] === "number") fields[key] = node.at(key).asWritten();
-  if (Array.isArray(fields.enum) && fields.enum.some((value) => typeof value !== "string")) {
-    fields.enum = node
-      .at("enum")
-      .items()
-      .map((value) => value.asWritten() ?? null);
-  }
-  return fields;
-}
-
-/** The value of a keyword that two parts of one schema both have. */
-function narrower(keyword: string, outer: unknown, inner: unknown): unknown {
-  if (typeof outer === "number" && typeof inner === "number") {
-    if (LOWER_BOUNDS.includes(keyword)) return Math.max(outer, inner);
-    if (UPPER_BOUNDS.includes(keyword)) return Math.min(outer, inner);
-  }
-  const [left, right] = [[outer].flat(), [inner].flat()];
-  if (keyword === "required") return [...new Set([...left, ...right])];
-  if (keyword === "enum") {
-    const allowed = new Set(right.map((value) => JSON.stringify(value)));
-    return left.filter((value) => allowed.has(JSON.stringify(value)));
-  }
-  if (keyword !== "type") return outer;
-  const allows = (types: unknown[], type: unknown): boolean =>
-    types.includes(type) || (type === "integer" && types.includes("number"));
-  const types = [...new Set([...left, ...right])].filter((type) => allows(left, type) && allows(right, type));
-  return types.length === 1 ? types[0] : types;
 }
 
 const isReadOnly = ({ fields }: Node): boolean => fields.readOnly === true;

@@ -1,6 +1,5 @@
 import { Document } from "../../document";
 import { type Later, isRecord } from "../../later";
-import { sortedEntries } from "../../section";
 import { Site } from "../../site";
 import { checkS3Uri, isInS3 } from "../api-document";
 import { Node } from "./node";
@@ -8,7 +7,7 @@ import { Node } from "./node";
 /** Reads `openapi` in any of its forms. */
 export function readSource(written: unknown, site: Site): Node | { s3Uri: Later<string> } | undefined {
   if (isInS3(written)) return { s3Uri: site.whenKnown(written, checkS3Uri) };
-  if (isRecord(written)) return Node.ofSpec(withSortedKeys(written), site);
+  if (isRecord(written)) return Node.ofSpec(written, site);
   if (typeof written !== "string")
     return site.error("must be a file's path, a spec as text or an object, or an s3:// URI.");
   if (/^https?:\/\//i.test(written))
@@ -16,13 +15,6 @@ export function readSource(written: unknown, site: Site): Node | { s3Uri: Later<
   if (/^\s*\{|\n./.test(written)) return readInline(written, site);
   const file = site.readDocument(written);
   return file && Node.ofSpec(file.value, file.site, site.resolve(written));
-}
-
-/** Languages hand maps over in different orders, and the order would show in the spec that is sent. */
-function withSortedKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withSortedKeys);
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(sortedEntries(value).map(([key, part]) => [key, withSortedKeys(part)]));
 }
 
 function readInline(text: string, site: Site): Node | undefined {

@@ -12,7 +12,7 @@ export class Scope {
   readonly imports: Map<string, string> = new Map();
 
   /** `declared` is absent on the first reading, whose purpose is to find it. */
-  constructor(private readonly declared?: ReadonlyMap<string, Shape>) {}
+  constructor(private readonly declared?: ReadonlyMap<string, Shape> | undefined) {}
 
   resolve(written: string): string {
     if (written.includes("#")) return written;

@@ -1,0 +1,64 @@
+import { Deferred } from "../../later";
+import { type Json, type Node, pick } from "./node";
+
+const LOWER_BOUNDS = ["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
+const UPPER_BOUNDS = ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"];
+export const CONSTRAINTS: readonly string[] = ["pattern", "multipleOf", "format", "const"];
+const PLAIN = [
+  ...["type", "title", "description", "enum", "default", "example", "examples", "required", "uniqueItems"],
+  ...["readOnly", "writeOnly", "deprecated", "xml", "contentMediaType", "contentEncoding", "dependentRequired"],
+  ...[...LOWER_BOUNDS, ...UPPER_BOUNDS, ...CONSTRAINTS],
+];
+const NUMBERS = [...LOWER_BOUNDS, ...UPPER_BOUNDS, "multipleOf"];
+
+/** A schema's keywords that hold no schema, each with a value of the type that OpenAPI gives it. */
+export function plainFieldsOf(node: Node): Json {
+  const fields = pick(node.fields, PLAIN);
+  if (typeof fields.type === "string") fields.type = fields.type.toLowerCase();
+  for (const key of NUMBERS.filter((key) => key in fields)) {
+    fields[key] = numberAt(node.at(key), key);
+    if (fields[key] === undefined) delete fields[key];
+  }
+  if (!Array.isArray(fields.required) || fields.required.length === 0) delete fields.required;
+  else
+    fields.required = node
+      .at("required")
+      .items()
+      .map((name) => name.asWritten());
+  if (fields.type !== "string") return fields;
+  for (const key of ["default", "example", "const"])
+    if (typeof fields[key] === "number") fields[key] = node.at(key).asWritten();
+  if (Array.isArray(fields.enum) && fields.enum.some((value) => typeof value !== "string")) {
+    fields.enum = node
+      .at("enum")
+      .items()
+      .map((value) => value.asWritten() ?? null);
+  }
+  return fields;
+}
+
+function numberAt({ value, site }: Node, keyword: string): unknown {
+  // Before 3.1, an exclusive bound is a flag beside the plain one.
+  if (value instanceof Deferred || (typeof value === "boolean" && keyword.startsWith("exclusive"))) return value;
+  const number = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
+  return Number.isFinite(number) ? number : site.warn("is not a number, so it is left out. Correct or remove it.");
+}
+
+/** The value of a keyword that two parts of one schema both have. */
+export function narrower(keyword: string, outer: unknown, inner: unknown): unknown {
+  if (typeof outer === "number" && typeof inner === "number") {
+    if (LOWER_BOUNDS.includes(keyword)) return Math.max(outer, inner);
+    if (UPPER_BOUNDS.includes(keyword)) return Math.min(outer, inner);
+  }
+  const [left, right] = [[outer].flat(), [inner].flat()];
+  if (keyword === "required") return [...new Set([...left, ...right])];
+  if (keyword === "enum") {
+    const allowed = new Set(right.map((value) => JSON.stringify(value)));
+    return left.filter((value) => allowed.has(JSON.stringify(value)));
+  }
+  if (keyword !== "type") return outer;
+  const allows = (types: unknown[], type: unknown): boolean =>
+    types.includes(type) || (type === "integer" && types.includes("number"));
+  const types = [...new Set([...left, ...right])].filter((type) => allows(left, type) && allows(right, type));
+  return types.length === 1 ? types[0] : types;
+}
