@@ -1,6 +1,7 @@
 import { DEVELOPER_CREDENTIALS } from "../../local/serve/auth/identities";
+import { isLoopback } from "../../local/serve/http";
 import { Failure } from "../failure";
-import { agentCoreRegion, isLoopback } from "./address";
+import { agentCoreRegion } from "./address";
 import type { Endpoint } from "./endpoint";
 import { type Fetch, signingFetch } from "./signing";
 

@@ -18,8 +18,6 @@ export interface Arn {
 
 export const isAddress = (text: string): boolean => /^(arn:|https?:\/\/)/i.test(text);
 
-export const isLoopback = ({ hostname }: URL): boolean => ["127.0.0.1", "localhost", "[::1]"].includes(hostname);
-
 export const isAws = (protocol: string, hostname: string): boolean => protocol === "https:" && AWS_HOST.test(hostname);
 
 /** The region of an address that is AgentCore's own. */

@@ -4,11 +4,3 @@ import { buffer } from "node:stream/consumers";
 export async function readInput(argument: string): Promise<string> {
   return argument === "-" ? new TextDecoder().decode(await buffer(process.stdin)) : argument;
 }
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { messageOf } from "../../local/serve/errors";
+import { parseJson } from "../../local/serve/http";
 import { Failure } from "../failure";
 import { WrongUsage } from "../usage";
 import { fetchFor } from "./access";
 import type { Endpoint } from "./endpoint";
-import { parseJson, readInput } from "./input";
+import { readInput } from "./input";
 import { only, withEndpoints } from "./locate";
 import { refusal } from "./refusal";
 import type { ClientOptions } from "./tools";

@@ -2,13 +2,14 @@ import fs from "node:fs";
 import { CloudError } from "../../local/resources/errors";
 import type { ServeEvent } from "../../local/serve";
 import type { Store } from "../../local/store";
+import { isLoopback } from "../../local/serve/http";
 import { announcement, record } from "../dev/files";
 import { eventLine } from "../dev/screen";
 import { Failure } from "../failure";
 import { leanPulumi } from "../lean-pulumi";
 import { localCloudFile } from "../local/paths";
 import { defaultTreeFile, type FileOptions, findTreeFile, requireTree } from "../tree-file";
-import { isAddress, isLoopback, urlOf } from "./address";
+import { isAddress, urlOf } from "./address";
 import type { Directory, Endpoint } from "./endpoint";
 
 export interface AccessOptions extends FileOptions {

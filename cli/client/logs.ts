@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import querystring from "node:querystring";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isLoopback, parseJson } from "../../local/serve/http";
 import { LOG_FILE, type LogEntry, OLDER_LOG_FILE } from "../dev/files";
 import { Failure } from "../failure";
-import { isAddress, isLoopback, parseUrl } from "./address";
-import { parseJson } from "./input";
+import { isAddress, parseUrl } from "./address";
 
 export interface LogsOptions {
   /** In milliseconds. */

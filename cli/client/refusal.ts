@@ -1,7 +1,7 @@
+import { isLoopback, parseJson } from "../../local/serve/http";
 import { Failure } from "../failure";
-import { agentCoreRegion, isLoopback } from "./address";
+import { agentCoreRegion } from "./address";
 import type { Endpoint } from "./endpoint";
-import { parseJson } from "./input";
 
 const MAX_BODY_SHOWN = 2000;
 

@@ -1,5 +1,6 @@
 import { Sha256 } from "@aws-crypto/sha256-js";
 import { SignatureV4, type SignatureV4Init } from "@smithy/signature-v4";
+import { signable } from "../../local/serve/auth/signable";
 
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
@@ -16,11 +17,12 @@ export function signingFetch(
 ): Fetch {
   const signer = new SignatureV4({ service: "bedrock-agentcore", region, credentials, sha256: Sha256 });
   return async (url, init = {}) => {
-    const { protocol, host, hostname, pathname: path, searchParams } = new URL(url);
-    const { method = "GET", body } = init;
-    const query = Object.fromEntries([...searchParams.keys()].map((name) => [name, searchParams.getAll(name)]));
-    const unsigned = { ...Object.fromEntries(new Headers(init.headers)), host };
-    const request = { method, protocol, hostname, path, query, headers: unsigned, body };
+    const request = signable(
+      init.method ?? "GET",
+      new URL(url),
+      Object.fromEntries(new Headers(init.headers)),
+      init.body,
+    );
     const { headers } = await signer.sign(request, { signingDate });
     return send(url, { ...init, headers });
   };

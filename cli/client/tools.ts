@@ -3,11 +3,12 @@ import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { type Tool, UrlElicitationRequiredError } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../../local/serve/errors";
+import { parseJson } from "../../local/serve/http";
 import { Failure } from "../failure";
 import { WrongUsage } from "../usage";
 import type { Endpoint } from "./endpoint";
 import { callTool, listTools, textOf, withClient } from "./gateway";
-import { parseJson, readInput } from "./input";
+import { readInput } from "./input";
 import { type AccessOptions, withEndpoints } from "./locate";
 import { refusal } from "./refusal";
 

@@ -1,9 +1,9 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import { describeResources } from "../../local/mocks";
 import { serve } from "../../local/serve";
+import { parseJson } from "../../local/serve/http";
 import type { Endpoint } from "../client/endpoint";
 import { callTool, listTools, textOf, withClient } from "../client/gateway";
-import { parseJson } from "../client/input";
 import { invokeAgent } from "../client/invoke";
 import { directoryOf } from "../dev/directory";
 import { eventLine } from "../dev/screen";

@@ -29,6 +29,8 @@ export interface Route {
 
 const LOOPBACK = /^(https?:\/\/)?(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
+export const isLoopback = ({ host }: URL): boolean => LOOPBACK.test(host);
+
 /** Any web page can send requests to loopback, directly or by rebinding its own name; these headers give it away. */
 export function isFromThisMachine({ host = "", origin }: IncomingHttpHeaders): boolean {
   return LOOPBACK.test(host) && (origin === undefined || LOOPBACK.test(origin));
@@ -46,6 +48,14 @@ export function readBody(request: IncomingMessage, maxBytes: number): Promise<Bu
     });
     request.on("end", () => resolve(Buffer.concat(chunks))).on("error", reject);
   });
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 export function send(response: ServerResponse, { status, headers, body }: Reply): void {
@@ -71,4 +81,11 @@ export function problem(status: number, message: string): Reply {
 /** AWS's clients tell errors apart by this header. */
 export function awsError(status: number, type: string, message: string, headers?: Reply["headers"]): Reply {
   return { ...problem(status, message), headers: { ...headers, "x-amzn-errortype": type } };
+}
+
+/** The message for a name in a URL that means no resource, or several. */
+export function notOne(kind: string, wanted: string, found: { name: string }[], all: { name: string }[]): string {
+  const names = (found.length > 0 ? found : all).map(({ name }) => name).join(", ");
+  const fault = found.length > 0 ? `Several ${kind}s have the key` : `There is no ${kind}`;
+  return `${fault} "${wanted}". ${names ? `Use one of: ${names}.` : "None is deployed."}`;
 }

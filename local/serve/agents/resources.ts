@@ -1,3 +1,4 @@
+import { TYPES } from "../../resources/types";
 import type { Store, StoredResource } from "../../store";
 import type { AuthorizerConfiguration } from "../auth/verdict";
 
@@ -26,16 +27,13 @@ const CONTRACTS: Record<"HTTP" | "AGUI" | "MCP" | "A2A", Contract> = {
   A2A: { port: 9000, path: "/" },
 };
 
-const RUNTIME = "aws:bedrock/agentcoreAgentRuntime:AgentcoreAgentRuntime";
-const ENDPOINT = "aws:bedrock/agentcoreAgentRuntimeEndpoint:AgentcoreAgentRuntimeEndpoint";
-
 /** Where AgentCore expects the agent's server. */
 export function contractOf({ state }: Runtime): Contract {
   return CONTRACTS[state.protocolConfiguration?.serverProtocol ?? "HTTP"];
 }
 
 export function allRuntimes(store: Store): Runtime[] {
-  return store.ofType(RUNTIME);
+  return store.ofType(TYPES.runtime);
 }
 
 /** The runtimes that an ARN, an id, a logical name or a key can mean. Several components may use one key. */
@@ -49,6 +47,6 @@ export function runtimesCalled(store: Store, wanted: string): Runtime[] {
 export function versionAt(store: Store, runtime: Runtime, qualifier: string): string | undefined {
   if (qualifier === "DEFAULT") return runtime.state.agentRuntimeVersion;
   return store
-    .where<{ name: string; agentRuntimeVersion: string }>(ENDPOINT, "agentRuntimeId", runtime.id)
+    .where<{ name: string; agentRuntimeVersion: string }>(TYPES.endpoint, "agentRuntimeId", runtime.id)
     .find(({ state }) => state.name === qualifier)?.state.agentRuntimeVersion;
 }

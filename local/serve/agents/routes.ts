@@ -4,7 +4,7 @@ import querystring from "node:querystring";
 import { authorize } from "../auth";
 import { protectedResource } from "../auth/challenge";
 import { messageOf, NotSimulated } from "../errors";
-import { awsError, type HttpRequest, problem, type Reply, type Route } from "../http";
+import { awsError, type HttpRequest, notOne, problem, type Reply, type Route } from "../http";
 import type { Plane } from "../plane";
 import { allRuntimes, contractOf, type Runtime, runtimesCalled, versionAt } from "./resources";
 
@@ -41,15 +41,10 @@ export function localAgentUrl({ store, origin }: Plane, url: URL): URL | undefin
 
 async function answerAgent(plane: Plane, request: HttpRequest, segment: string, rest = ""): Promise<Reply> {
   const wanted = querystring.unescape(segment);
-  const [runtime, ...others] = runtimesCalled(plane.store, wanted);
-  if (!runtime || others.length > 0) {
-    const names = (runtime ? [runtime, ...others] : allRuntimes(plane.store)).map(({ name }) => name).join(", ");
-    const what = runtime ? "Several agents have the key" : "There is no agent";
-    return awsError(
-      404,
-      "ResourceNotFoundException",
-      `${what} "${wanted}". ${names ? `Use one of: ${names}.` : "None is deployed."}`,
-    );
+  const found = runtimesCalled(plane.store, wanted);
+  const [runtime] = found;
+  if (!runtime || found.length > 1) {
+    return awsError(404, "ResourceNotFoundException", notOne("agent", wanted, found, allRuntimes(plane.store)));
   }
   const { origin, pathname } = request.url;
   const base = origin + pathname.slice(0, pathname.length - rest.length);

@@ -4,6 +4,7 @@ import { SignatureV4 } from "@smithy/signature-v4";
 import { isAllowed } from "../../iam";
 import type { HttpRequest } from "../http";
 import type { Credentials } from "./identities";
+import { signable } from "./signable";
 import type { Authorizer, Guarded, Refusal } from "./verdict";
 
 type IamAuthorizer = Authorizer<Pick<Guarded, "arn" | "action">>;
@@ -63,16 +64,15 @@ async function signatureOf(
   const signed = Object.fromEntries(["host", ...signedNames].map((name) => [name, String(headers[name])]));
   // The signer takes this header's word for the body's hash.
   if (signed["x-amz-content-sha256"]) signed["x-amz-content-sha256"] = createHash("sha256").update(body).digest("hex");
-  const query = Object.fromEntries([...url.searchParams.keys()].map((name) => [name, url.searchParams.getAll(name)]));
   const signer = new SignatureV4({
     ...scope,
     uriEscapePath: scope.service !== "s3",
     sha256: Sha256,
     applyChecksum: false,
   });
-  const result = await signer.sign(
-    { method, protocol: url.protocol, hostname: url.hostname, path: url.pathname, query, headers: signed, body },
-    { signingDate, signableHeaders: new Set(signedNames) },
-  );
+  const result = await signer.sign(signable(method, url, signed, body), {
+    signingDate,
+    signableHeaders: new Set(signedNames),
+  });
   return AUTHORIZATION.exec(result.headers.authorization ?? "")?.[3];
 }

@@ -1,3 +1,4 @@
+import { TYPES } from "../../resources/types";
 import { type HttpRequest, type Reply, problem } from "../http";
 import type { Plane } from "../plane";
 
@@ -14,7 +15,7 @@ export async function answerAws(plane: Plane, request: HttpRequest): Promise<Rep
     );
   }
   const [, name = "", key] = /^\/([^/]+)\/([\w./-]+)$/.exec(request.url.pathname) ?? [];
-  const bucket = plane.store.get<{ arn: string }>("aws:s3/bucket:Bucket", name);
+  const bucket = plane.store.get<{ arn: string }>(TYPES.bucket, name);
   if (!bucket || !["GET", "PUT"].includes(request.method)) return undefined;
   return (await import("./s3.js")).answerObject(plane, request, `${bucket.state.arn}/${key}`);
 }

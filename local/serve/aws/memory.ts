@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import querystring from "node:querystring";
+import { TYPES } from "../../resources/types";
 import { authorizeIam } from "../auth/sigv4";
 import { type HttpRequest, type Reply, awsError, problem } from "../http";
 import type { Plane } from "../plane";
@@ -25,7 +26,7 @@ export async function answerMemory(plane: Plane, request: HttpRequest): Promise<
     return problem(501, "Of a memory's calls, the local cloud answers CreateEvent and ListEvents without a filter.");
   }
   const memoryId = querystring.unescape(id);
-  const memory = plane.store.get<{ arn: string }>("aws:bedrock/agentcoreMemory:AgentcoreMemory", memoryId);
+  const memory = plane.store.get<{ arn: string }>(TYPES.memory, memoryId);
   if (!memory) return awsError(404, "ResourceNotFoundException", `The local cloud has no memory ${memoryId}.`);
   const action = `bedrock-agentcore:${actor ? "ListEvents" : "CreateEvent"}`;
   const verdict = await authorizeIam(plane, request, { arn: memory.state.arn, action });

@@ -1,3 +1,4 @@
+import { TYPES } from "../../resources/types";
 import { authorizeIam } from "../auth/sigv4";
 import type { HttpRequest, Reply } from "../http";
 import type { Plane } from "../plane";
@@ -13,7 +14,7 @@ export async function getSecretValue(plane: Plane, request: HttpRequest): Promis
   const { store } = plane;
   const { SecretId, VersionId } = JSON.parse(request.body.toString());
   const [secret] = ["arn", "name"].flatMap((property) =>
-    store.where<{ arn: string; name: string }>("aws:secretsmanager/secret:Secret", property, SecretId),
+    store.where<{ arn: string; name: string }>(TYPES.secret, property, SecretId),
   );
   const notFound = failure("ResourceNotFoundException", "Secrets Manager can't find the specified secret.");
   if (!secret) return notFound;
@@ -21,7 +22,7 @@ export async function getSecretValue(plane: Plane, request: HttpRequest): Promis
   const verdict = await authorizeIam(plane, request, { arn, action: "secretsmanager:GetSecretValue" });
   if ("reason" in verdict) return failure("AccessDeniedException", verdict.reason);
   const version = store
-    .where<Version>("aws:secretsmanager/secretVersion:SecretVersion", "secretId", arn)
+    .where<Version>(TYPES.secretVersion, "secretId", arn)
     .findLast(({ state }) => !VersionId || state.versionId === VersionId)?.state;
   if (!version) return notFound;
   return {

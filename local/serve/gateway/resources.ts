@@ -1,3 +1,4 @@
+import { TYPES } from "../../resources/types";
 import type { Store, StoredResource } from "../../store";
 import type { AuthorizerConfiguration } from "../auth/verdict";
 
@@ -46,8 +47,6 @@ export interface Target {
   targetConfiguration: { mcp?: Record<string, { listingMode?: string } | undefined> };
 }
 
-const GATEWAY = "aws:bedrock/agentcoreGateway:AgentcoreGateway";
-
 export function keyOf({ name }: Gateway): string {
   return name.slice(name.lastIndexOf(".") + 1);
 }
@@ -57,18 +56,16 @@ export function regionOf({ state }: Gateway): string {
 }
 
 export function allGateways(store: Store): Gateway[] {
-  return store.ofType(GATEWAY);
+  return store.ofType(TYPES.gateway);
 }
 
 /** The gateways that a URL's segment can mean. Several components may use one key. */
 export function gatewaysCalled(store: Store, segment: string): Gateway[] {
-  const byId: Gateway | undefined = store.get(GATEWAY, segment);
+  const byId: Gateway | undefined = store.get(TYPES.gateway, segment);
   if (byId) return [byId];
   return allGateways(store).filter((gateway) => gateway.name === segment || keyOf(gateway) === segment);
 }
 
 export function targetsOf(store: Store, gateway: Gateway): Target[] {
-  return store
-    .where<Target>("aws:bedrock/agentcoreGatewayTarget:AgentcoreGatewayTarget", "gatewayIdentifier", gateway.id)
-    .map(({ state }) => state);
+  return store.where<Target>(TYPES.target, "gatewayIdentifier", gateway.id).map(({ state }) => state);
 }

@@ -2,7 +2,7 @@ import querystring from "node:querystring";
 import { ErrorCode, JSONRPCMessageSchema, type JSONRPCRequest } from "@modelcontextprotocol/sdk/types.js";
 import { authorize } from "../auth";
 import { protectedResource } from "../auth/challenge";
-import { type HttpRequest, problem, type Reply, type Route } from "../http";
+import { type HttpRequest, notOne, parseJson, problem, type Reply, type Route } from "../http";
 import type { Plane } from "../plane";
 import { catalogueOf } from "./catalogue";
 import { failure } from "./exchange";
@@ -21,11 +21,9 @@ export const gatewayRoutes: Route[] = [
 function withGateway(answer: GatewayAnswer): Route["answer"] {
   return (plane, request, segment) => {
     const wanted = querystring.unescape(segment);
-    const [gateway, ...others] = gatewaysCalled(plane.store, wanted);
-    if (gateway && others.length === 0) return answer(plane, request, gateway);
-    const names = (gateway ? [gateway, ...others] : allGateways(plane.store)).map(({ name }) => name).join(", ");
-    const fault = gateway ? "Several gateways have the key" : "There is no gateway";
-    return problem(404, `${fault} "${wanted}". ${names ? `Use one of: ${names}.` : "None is deployed."}`);
+    const found = gatewaysCalled(plane.store, wanted);
+    if (found[0] && found.length === 1) return answer(plane, request, found[0]);
+    return problem(404, notOne("gateway", wanted, found, allGateways(plane.store)));
   };
 }
 
@@ -37,7 +35,7 @@ function answerMetadata(_plane: Plane, request: HttpRequest, gateway: Gateway): 
 
 async function answerMcp(plane: Plane, request: HttpRequest, gateway: Gateway): Promise<Reply> {
   if (request.method !== "POST") return { status: 405, headers: { allow: "POST" } };
-  const json = parseJson(request.body);
+  const json = parseJson(request.body.toString());
   const message = JSONRPCMessageSchema.safeParse(json).data;
   const call: JSONRPCRequest | undefined = message && "method" in message && "id" in message ? message : undefined;
 
@@ -64,12 +62,4 @@ async function answerMcp(plane: Plane, request: HttpRequest, gateway: Gateway): 
     message: call,
     tools: () => catalogueOf(plane, gateway, call.method === "tools/list" && !call.params?.cursor),
   });
-}
-
-function parseJson(body: Buffer): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    return undefined;
-  }
 }

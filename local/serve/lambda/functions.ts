@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
+import { TYPES } from "../../resources/types";
 import type { Store, StoredResource } from "../../store";
 import { NotSimulated } from "../errors";
 import type { Plane } from "../plane";
@@ -48,7 +49,7 @@ export class Functions {
 
   private poolOf(plane: Plane, arn: string): Pool {
     const { store } = plane;
-    const [lambda]: LambdaFunction[] = store.where("aws:lambda/function:Function", "arn", arn);
+    const [lambda]: LambdaFunction[] = store.where(TYPES.function, "arn", arn);
     if (!lambda) throw new NotSimulated(`${arn} is not in the local cloud, which runs only this stack's functions.`);
     const version = this.versions.get(store, arn, () => versionOf(store, lambda));
     const current = this.deployments.get(arn);

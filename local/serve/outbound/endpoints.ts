@@ -1,7 +1,7 @@
 import { NotSimulated } from "../errors";
+import { isLoopback } from "../http";
 
 const SETTING = "AGENTCORE_LOCAL_ENDPOINTS";
-const LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"];
 
 function standIns(): Map<string, string> {
   const entries = (process.env[SETTING] ?? "").split(/[\s,]+/).filter(Boolean);
@@ -28,8 +28,9 @@ export function destinationOf(url: URL): URL {
 }
 
 /** Refuses a URL that would leave this machine, unless the user has put another server in its place. */
-export function requireStandIn({ origin, hostname }: URL, reason: string): void {
-  if (LOOPBACK_HOSTS.includes(hostname) || standIns().has(origin)) return;
+export function requireStandIn(url: URL, reason: string): void {
+  const { origin } = url;
+  if (isLoopback(url) || standIns().has(origin)) return;
   throw new NotSimulated(
     `The local cloud cannot call ${origin}: ${reason}. To use a server of your own, set ${SETTING}=${origin}=http://127.0.0.1:<port>.`,
   );

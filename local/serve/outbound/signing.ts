@@ -2,6 +2,7 @@ import { Sha256 } from "@aws-crypto/sha256-js";
 import { SignatureV4 } from "@smithy/signature-v4";
 import { arnOf } from "../../resources/arns";
 import type { Credentials } from "../auth/identities";
+import { signable } from "../auth/signable";
 import { requireGrant, requireRole } from "../gateway/role";
 import type { TargetSite } from "../targets/kind";
 import { requireStandIn } from "./endpoints";
@@ -19,10 +20,9 @@ export function signer(
   requireStandIn(request.url, "its role credentials are made up, and AWS would refuse them");
   const signature = new SignatureV4({ service, region, credentials, sha256: Sha256 });
   return async ({ method, url, headers, body }) => {
-    const { protocol, host, hostname, pathname: path, searchParams } = url;
-    const query = Object.fromEntries([...searchParams.keys()].map((name) => [name, searchParams.getAll(name)]));
-    const unsigned = { ...Object.fromEntries(headers), host };
-    const signed = await signature.sign({ method, protocol, hostname, path, query, headers: unsigned, body });
+    const signed = await signature.sign(
+      signable(method, url, { ...Object.fromEntries(headers), host: url.host }, body),
+    );
     for (const [name, value] of Object.entries(signed.headers)) headers.set(name, value);
   };
 }
