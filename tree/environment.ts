@@ -8,9 +8,10 @@ export function limitEnvironment(
   environment: Environment,
   maxBytes: number,
   site: Site,
+  measured: (known: Record<string, string>) => string = (known) => Object.entries(known).flat().join(""),
 ): Later<Record<string, string>> {
   return site.whenKnown(gather(environment), (known, knownSite) => {
-    const bytes = Buffer.byteLength(Object.entries(known).flat().join(""));
+    const bytes = Buffer.byteLength(measured(known));
     if (bytes > maxBytes)
       knownSite.error(`holds ${bytes} bytes; AWS takes ${maxBytes} in all. Put large settings in a file.`);
     return known;

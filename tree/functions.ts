@@ -59,7 +59,9 @@ export function readEnvironment(environment: Environment, site: Site, addedBytes
   for (const name of names.filter((name) => RESERVED_VARIABLE.test(name))) {
     site.at(name).error("Lambda sets this variable itself and refuses another value. Remove it.");
   }
-  return names.length > 0 ? limitEnvironment(environment, MAX_ENVIRONMENT_BYTES - addedBytes, site) : undefined;
+  if (names.length === 0) return undefined;
+  // Lambda measures them as JSON, with its quotes and escapes.
+  return limitEnvironment(environment, MAX_ENVIRONMENT_BYTES - addedBytes, site, JSON.stringify);
 }
 
 /** Finds the handler's file as Lambda's runtimes do: Node's ends at the first dot, Python's at the last. */

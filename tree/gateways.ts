@@ -28,6 +28,7 @@ export interface GatewaySpec extends Pick<GatewaySettings, "description" | "kmsK
 }
 
 const MAX_TARGETS = 100;
+const MCP_VERSIONS = [...DEFAULT_MCP_VERSIONS, "2026-07-28"];
 
 export function readGateway(written: GatewaySettings, key: string, site: Site, reading: Reading): GatewaySpec {
   const listed = written.tools ?? [];
@@ -51,7 +52,7 @@ export function readGateway(written: GatewaySettings, key: string, site: Site, r
     access: readAccess(governed, { ...served, agentKeys: reading.agents.keys }, site),
     interceptors: readInterceptors(written.interceptors ?? {}, site.at("interceptors"), reading),
     rateLimits: readRateLimits(governed.rateLimits ?? [], served, site.at("rateLimits")),
-    protocol: written.protocol ?? { type: "MCP", supportedVersions: DEFAULT_MCP_VERSIONS },
+    protocol: readProtocol(written.protocol, site.at("protocol")),
     telemetry: readTelemetry(written, site),
     description: written.description,
     kmsKey: written.kmsKey ?? reading.settings.kmsKey,
@@ -61,4 +62,20 @@ export function readGateway(written: GatewaySettings, key: string, site: Site, r
   };
   checkToolsFit(gateway);
   return gateway;
+}
+
+function readProtocol(written: Protocol | undefined, site: Site): Protocol {
+  const versions = written?.supportedVersions ?? DEFAULT_MCP_VERSIONS;
+  const supportedVersions = versions.map((version, index) =>
+    site.at("supportedVersions", index).whenKnown(version, checkVersion),
+  );
+  return { type: "MCP", ...written, supportedVersions };
+}
+
+function checkVersion(version: string, site: Site): string {
+  if (MCP_VERSIONS.includes(version)) return version;
+  const choices = `Use one of: ${MCP_VERSIONS.join(", ")}.`;
+  if (MCP_VERSIONS.some((known) => known > version)) site.error(`is not a version that AWS serves. ${choices}`);
+  else site.warn(`is newer than any version that AWS is known to serve. ${choices}`);
+  return version;
 }

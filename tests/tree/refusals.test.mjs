@@ -21,6 +21,16 @@ describe("what IAM, Lambda or Pulumi would refuse", () => {
     ],
     "a comma in a tag": [{ tags: { team: "a, b" } }, "tags.team", /letters, digits/],
     "a tag of AWS's own": [{ tags: { "aws:team": "a" } }, 'tags["aws:team"]', /not starting with aws:/],
+    "a key's id that is cut short": [
+      { kmsKeyArn: "arn:aws:kms:us-east-1:123456789012:key/1234abcd" },
+      "kmsKeyArn",
+      /KMS/,
+    ],
+    "variables that are too large as JSON": [
+      { environment: { QUOTES: '"'.repeat(2100) } },
+      "environment",
+      /4213 bytes/,
+    ],
     "the key toString": [{ environment: { toString: "a" } }, "environment.toString", /JavaScript reserves/],
   };
   for (const [name, [settings, path, message]] of Object.entries(CASES)) {
@@ -36,6 +46,14 @@ describe("what IAM, Lambda or Pulumi would refuse", () => {
 
   it("does not include a function's tags in other alphabets", () => {
     assertProblems(read({ functions: { echo: { ...ECHO, tags: { équipe: "咖啡 1" } } } }), {});
+  });
+});
+
+describe("an MCP version that AWS is not known to serve", () => {
+  it("is refused if it is old, and gets a warning if it is new", () => {
+    const result = read({ gateways: { main: { protocol: { supportedVersions: ["2024-11-05", "2099-01-01"] } } } });
+    assertProblems(result, { "gateways.main.protocol.supportedVersions[0]": /Use one of: 2025-03-26/ });
+    assertProblems(result, { "gateways.main.protocol.supportedVersions[1]": /is newer/ }, "warning");
   });
 });
 

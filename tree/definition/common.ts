@@ -35,7 +35,7 @@ export const policyArn: TextShape = text({
 
 export const kmsKey: TextShape = text({
   format: {
-    pattern: /^(alias\/[\w/-]+|arn:aws[a-z-]*:kms:[a-z0-9-]+:\d{12}:(key\/[A-Za-z0-9-]+|alias\/[\w/-]+))$/,
+    pattern: /^(alias\/[\w/-]+|arn:aws[a-z-]*:kms:[a-z0-9-]+:\d{12}:(key\/[A-Za-z0-9-]{36}|alias\/[\w/-]+))$/,
     expected: "a KMS key's ARN or an alias, such as alias/agents",
   },
 });

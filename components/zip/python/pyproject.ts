@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import type * as ajv from "ajv";
 import { parse } from "smol-toml";
 import { parseFile } from "../contents";
 import { PackagingError } from "../packaging-error";
@@ -47,13 +48,43 @@ interface LockedPackage {
 
 const PLAIN_KEYS = ["version", "extras", "markers", "optional", "path", "url", "develop", "editable"];
 
+const TEXT = { type: "string" };
+const TEXTS = { type: "array", items: TEXT };
+const table = (properties: object): object => ({ type: "object", properties });
+const SOURCE = table({ version: TEXT, extras: TEXTS, markers: TEXT, path: TEXT, url: TEXT });
+const SOURCES = {
+  type: "object",
+  additionalProperties: { ...SOURCE, type: ["string", "object", "array"], items: SOURCE },
+};
+const INDEXES = { type: "array", items: { ...table({ url: TEXT }), required: ["url"] } };
+
+/** The types of the keys that are read. */
+const PYPROJECT = table({
+  project: table({ dependencies: TEXTS }),
+  tool: table({ poetry: table({ dependencies: SOURCES }), uv: table({ sources: SOURCES, index: INDEXES }) }),
+});
+
+let validate: ajv.ValidateFunction | undefined;
+
+function parsePyproject(file: string): Pyproject {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few projects have this file.
+  const { Ajv } = require("ajv") as typeof ajv;
+  validate ??= new Ajv({ allowUnionTypes: true }).compile(PYPROJECT);
+  const content = parseFile<Pyproject>(file, parse);
+  const [fault] = validate(content) ? [] : (validate.errors ?? []);
+  if (!fault) return content;
+  throw new PackagingError(
+    `${file}: ${fault.instancePath.slice(1).replaceAll("/", ".")} ${fault.message}. Correct it.`,
+  );
+}
+
 export function isPulumi(requirement: string): boolean {
   return /^pulumi/i.test(requirement);
 }
 
 /** Reads the standard table or Poetry's. A lockfile becomes constraints, so it needs neither uv nor Poetry. */
 export function readPyproject(file: string): Requirements {
-  const { project, tool: { poetry, uv } = {} } = parseFile<Pyproject>(file, parse);
+  const { project, tool: { poetry, uv } = {} } = parsePyproject(file);
   const sources = new Map(
     Object.entries({ ...poetry?.dependencies, ...uv?.sources }).map(([name, source]) => [canonical(name), source]),
   );

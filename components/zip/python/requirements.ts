@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parse } from "smol-toml";
@@ -44,13 +44,14 @@ function readList(file: string): Requirements {
   const result: Requirements = { file, packages: [], constraints: [], options: [], locals: [], wheelFolders: [] };
   const seen = new Set<string>();
   const existing = (name: string, from: string): string => {
-    const path = name.startsWith("file://") ? fileURLToPath(name) : resolve(dirname(from), name.replace(/^file:/, ""));
+    const path = pathOf(name, from);
     if (existsSync(path)) return path;
     throw new PackagingError(`${from} names ${path}, which does not exist. Correct the path.`);
   };
   const read = (path: string, into: string[]): void => {
     if (seen.has(path)) return;
     seen.add(path);
+    if (!statSync(path).isFile()) throw new PackagingError(`${path} is not a file of requirements. Name one.`);
     for (const line of linesOf(path)) {
       const [, short, long, constraint, included] = INCLUDE.exec(line) ?? [];
       const wheels = FIND_LINKS.exec(line)?.[1];
@@ -69,6 +70,15 @@ function readList(file: string): Requirements {
   };
   read(file, result.packages);
   return result;
+}
+
+function pathOf(name: string, from: string): string {
+  if (!name.startsWith("file://")) return resolve(dirname(from), name.replace(/^file:/, ""));
+  try {
+    return fileURLToPath(name);
+  } catch {
+    throw new PackagingError(`${from} names ${name}, which is no path on this machine. Start it with file:///.`);
+  }
 }
 
 function isGeneratedSdk(local: string | undefined, from: string): boolean {
