@@ -15,6 +15,9 @@ export function serveLanguage(calls: Partial<ILanguageRuntimeServer>): void {
     if (error) throw error;
     process.stdout.write(`${port}\n`);
   });
+  // A host has a process group of its own, so it would outlive an engine that is killed. Pulumi's hosts watch too.
+  const engine = process.ppid;
+  setInterval(() => process.ppid !== engine && process.exit(1), 1000).unref();
 }
 
 export function unary<Request, Response>(
