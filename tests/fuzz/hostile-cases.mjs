@@ -75,11 +75,12 @@ export const CASES = {
     () => tool({ openapi: posting({ allOf: many(WIDE, () => ({})) }) }),
     /more than 1000 schemas/,
   ],
-  "a long chain of $refs that many use": [
+  "a long chain of $refs": [
     () => {
       const chain = mapOf(FAULTS, (at) => [`S${at}`, at === FAULTS - 1 ? {} : ref(`S${at + 1}`)]);
       return tool({ openapi: posting(ref("S0"), chain) });
     },
+    /more than 1000 schemas/,
   ],
   "many operations that share many schemas and a union": [
     () => {

@@ -76,7 +76,8 @@ function changesAt({ container, key, value, shape, path }, places, wrap, kind) {
     return [...edgesOf(shape, value), ...alike.slice(0, 8).map((other) => other.value)].map(set);
   }
   const isList = Array.isArray(container);
-  if (kind === "remove") return [[`remove ${at}`, () => (isList ? container.splice(key, 1) : delete container[key])]];
+  if (kind === "remove")
+    return [[`remove ${at}`, () => (isList ? container.splice(key, 1) : Reflect.deleteProperty(container, key))]];
   if (kind === "wrap" && wrap) return [[`wrap ${at}`, () => put(container, key, wrap(value))]];
   if (kind !== "repeat") return JUNK.map(set);
   if (isList) return [[`repeat ${at}`, () => container.push(copy(value))]];

@@ -50,9 +50,10 @@ const SERVICE = {
   },
 };
 
-/** An Output cannot be a map or a list, or name an entry or a file. That shows only once it resolves. */
+/** An Output cannot be a map or a list, name an entry or a file, or hold a placeholder. That shows once it resolves. */
 const NAMES = [...Object.values(TREE).flatMap(Object.keys), ...fs.readdirSync(folder)];
-const wrap = (value) => (typeof value === "object" || NAMES.includes(value) ? value : pulumi.output(value));
+const wrap = (value) =>
+  typeof value === "object" || NAMES.includes(value) || /\{/.test(value) ? value : pulumi.output(value);
 
 const SUBJECTS = {
   "a tree": [TREE, (data) => data, { shape: ROOTS.Ai, wrap, rounds: 3, tries: 100 }],

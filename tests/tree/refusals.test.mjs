@@ -44,6 +44,13 @@ describe("what IAM, Lambda or Pulumi would refuse", () => {
     assert.throws(() => tree.functions[0].role.statements[0].Resource[0].settle([["*"]]), /Output of a list/);
   });
 
+  it("is refused first: a memory's model that no policy could name", () => {
+    const configuration = { semanticOverride: { extraction: { appendToPrompt: "Be brief.", modelId: "arn:nova" } } };
+    assertProblems(read({ memory: { notes: { strategies: [{ customMemoryStrategy: { configuration } }] } } }), {
+      "memory.notes.strategies[0].customMemoryStrategy.configuration.semanticOverride.extraction.modelId": /Bedrock/,
+    });
+  });
+
   it("does not include a function's tags in other alphabets", () => {
     assertProblems(read({ functions: { echo: { ...ECHO, tags: { équipe: "咖啡 1" } } } }), {});
   });

@@ -2,7 +2,7 @@ import { BUILTINS, type Settings, missingSettings } from "../../runtime/catalogu
 import { HARNESS_SETTINGS, SETTINGS_FILE, SKILLS_FOLDER, mcpSettings } from "../../runtime/catalogue/harness";
 import type { AuthorizerSpec } from "../authorizer";
 import { VARIABLES, readBuiltinNames, readBuiltinSettings } from "../builtins";
-import { BEDROCK_MODEL } from "../definition/agent";
+import { BEDROCK_MODEL } from "../definition/common";
 import type { Environment } from "../environment";
 import type { AgentSettings, Harness, HarnessModel } from "../generated/types";
 import { type Later, whenKnown } from "../later";

@@ -1,24 +1,11 @@
 import { authorizer } from "./authorizer";
-import { arnFormat, description, filePath, ownTags, packaging, reference, sourceFolder } from "./common";
+import { BEDROCK_MODEL, arnFormat, description, filePath, ownTags, packaging, reference, sourceFolder } from "./common";
 import { harness } from "./harness";
 import { bucketName, memory } from "./memory";
 import { network } from "./network";
 import { role } from "./role";
 import { browser, codeInterpreter } from "./sandboxes";
-import {
-  type Format,
-  type RecordShape,
-  choice,
-  either,
-  flag,
-  integer,
-  list,
-  map,
-  optional,
-  record,
-  required,
-  text,
-} from "./shapes";
+import { type RecordShape, choice, either, flag, integer, list, map, optional, record, required, text } from "./shapes";
 import { telemetry } from "./telemetry";
 
 const RUNTIMES = ["nodejs22.x", ...["3.10", "3.11", "3.12", "3.13", "3.14"].map((version) => `python${version}`)];
@@ -107,11 +94,6 @@ const endpoint = record("Endpoint", "A name under which callers reach one versio
   ),
   description: description(256),
 });
-
-export const BEDROCK_MODEL: Format = {
-  pattern: /^(arn:aws[a-z-]*:bedrock:[a-z0-9*-]*:(\d{12})?:[a-z-]+\/[\w.:/*-]+|[a-z0-9-]+\.[\w.:*-]+)$/,
-  expected: "the id or ARN of a Bedrock model or inference profile, such as us.amazon.nova-pro-v1:0",
-};
 
 const model = text({ format: BEDROCK_MODEL });
 

@@ -25,6 +25,11 @@ export function arnFormat(service: string, rest: string, expected: string): Form
   return { pattern: new RegExp(`^arn:aws[a-z-]*:${service}:${rest}$`), expected };
 }
 
+export const BEDROCK_MODEL: Format = {
+  pattern: /^(arn:aws[a-z-]*:bedrock:[a-z0-9*-]*:(\d{12})?:[a-z-]+\/[\w.:/*-]+|[a-z0-9-]+\.[\w.:*-]+)$/,
+  expected: "the id or ARN of a Bedrock model or inference profile, such as us.amazon.nova-pro-v1:0",
+};
+
 export const policyArn: TextShape = text({
   format: arnFormat(
     "iam",

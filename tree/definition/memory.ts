@@ -1,4 +1,4 @@
-import { arnFormat, description, kmsKey, ownTags } from "./common";
+import { BEDROCK_MODEL, arnFormat, description, kmsKey, ownTags } from "./common";
 import { role } from "./role";
 import {
   type Fields,
@@ -59,7 +59,10 @@ const strategyFields: Fields = {
 
 const promptFields: Fields = {
   appendToPrompt: required(text({ max: 30_000 }), "Instructions for this step."),
-  modelId: required(text(), "The Bedrock model or inference profile that runs it, which the memory's role may call."),
+  modelId: required(
+    text({ format: BEDROCK_MODEL }),
+    "The Bedrock model or inference profile that runs it, which the memory's role may call.",
+  ),
 };
 const step = record("MemoryStep", "A step of a strategy, with your own prompt and model.", promptFields);
 const consolidation = optional(step, "How new records are merged with old ones.");

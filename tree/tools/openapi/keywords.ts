@@ -13,12 +13,9 @@ const NUMBERS = [...LOWER_BOUNDS, ...UPPER_BOUNDS, "multipleOf"];
 
 /** A schema's keywords that hold no schema, each with a value of the type that OpenAPI gives it. */
 export function plainFieldsOf(node: Node): Json {
-  const fields = pick(node.fields, PLAIN);
+  const numbers = Object.keys(pick(node.fields, NUMBERS)).map((key) => [key, numberAt(node.at(key), key)]);
+  const fields = pick(numbers.length > 0 ? { ...node.fields, ...Object.fromEntries(numbers) } : node.fields, PLAIN);
   if (typeof fields.type === "string") fields.type = fields.type.toLowerCase();
-  for (const key of NUMBERS.filter((key) => key in fields)) {
-    fields[key] = numberAt(node.at(key), key);
-    if (fields[key] === undefined) delete fields[key];
-  }
   if (!Array.isArray(fields.required) || fields.required.length === 0) delete fields.required;
   else
     fields.required = node
