@@ -35,7 +35,7 @@ const GUARDED: Guarded[] = [
     actions: ["GetSecretValue", "PutSecretValue", "UpdateSecret", "DeleteSecret", "PutResourcePolicy"],
     prefix: "secret:",
     // The six characters that AWS appends to a name, or the longer suffix of one credential provider's secret.
-    harmlessEnding: /-\?{6}$|(?<=^secret:bedrock-agentcore-identity![^/]+\/[^/]+\/[^/]+)-\*$/,
+    harmlessEnding: /-\?{6}$|(?<=^secret:bedrock-agentcore-identity![^/]+\/[^/]+\/[^/]+)-(\*|\?{8}-\?{6})$/,
   },
   {
     title: "KMS keys",
