@@ -2,13 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import * as pulumi from "@pulumi/pulumi";
 import type { GatewaySpec } from "../../tree/gateways";
 import type { Jwt } from "../../tree/generated/types";
+import type { Settled } from "../../tree/later";
 import { inputs, peek } from "../inputs";
 import { gatewayVersion } from "./name";
 
 /** What decides who gets in. As the component's inputs, it makes the engine call a hook when it changes. */
 export interface Admission {
   version: unknown[];
-  jwt?: Jwt;
+  jwt?: Settled<Jwt>;
   enforcesPolicies: boolean;
 }
 
@@ -50,7 +51,7 @@ export function opening(before: Admission, after: Admission): string | undefined
 }
 
 /** A token needs one entry of each list, and every claim. */
-function isAsStrict(before: Jwt, after: Jwt): boolean {
+function isAsStrict(before: Settled<Jwt>, after: Settled<Jwt>): boolean {
   const lists = ["allowedAudience", "allowedClients", "allowedScopes"] as const;
   return (
     before.discoveryUrl === after.discoveryUrl &&
