@@ -40,7 +40,11 @@ describe("npm run engine", () => {
     const [first, second] = await Promise.all([machine.engine(), machine.engine()]);
     assert.equal(first.stdout, second.stdout);
     assert.match(first.stderr + second.stderr, /about three minutes/);
-    assert.deepEqual(fs.readdirSync(first.stdout.trim()).sort(), ["pulumi", "pulumi-language-nodejs"]);
+    assert.deepEqual(fs.readdirSync(first.stdout.trim()).sort(), [
+      "pulumi",
+      "pulumi-language-go",
+      "pulumi-language-nodejs",
+    ]);
     assert.equal(machine.builds(), 1);
   });
 
