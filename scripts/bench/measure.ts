@@ -41,9 +41,9 @@ export function median(values: number[]): number {
   return values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)] ?? NaN;
 }
 
-/** Runs the commands in turn, once to warm the disk cache and then `runs` times, and gives each one's medians. */
+/** Runs the commands in turn, `runs` times, and gives each one's medians, which a cold first run does not move. */
 export function compare(commands: Map<string, Command>, runs: number): Map<string, Measurement> {
-  const rounds = Array.from({ length: runs + 1 }, () => [...commands.values()].map(measure)).slice(1);
+  const rounds = Array.from({ length: runs }, () => [...commands.values()].map(measure));
   return new Map(
     [...commands.keys()].map((name, index) => {
       const of = (figure: keyof Measurement): number => median(rounds.map((round) => round[index]?.[figure] ?? NaN));
