@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { type Deferred, type Settled, replaceDeferred } from "../tree/later";
+import { type Deferred, type Settled, holdsDeferred, replaceDeferred } from "../tree/later";
 import { TreeError } from "../tree/problems";
 import { InvalidTreeError } from "./errors";
 
@@ -15,6 +15,7 @@ export type Inputs<T> =
 
 /** Hands part of a tree to Pulumi. Each deferred leaf becomes an Output of its own, so the rest stays known. */
 export function inputs<T>(value: T): Inputs<T> {
+  if (!holdsDeferred(value)) return value as Inputs<T>;
   return replaceDeferred(value, ({ sources, settle }) =>
     pulumi.all([...sources]).apply((values) => {
       try {

@@ -56,8 +56,15 @@ export function replaceDeferred(value: unknown, replace: (deferred: Deferred<unk
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, replaceDeferred(item, replace)]));
 }
 
+/** Whether any value in plain data is deferred or pending. Most data has none, and this finds out without copying. */
+export function holdsDeferred(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return value instanceof Deferred || isPending(value) || Object.values(value).some(holdsDeferred);
+}
+
 /** Turns data with deferred leaves into one deferred value. Data with none is returned as it is. */
 export function gather<T>(value: T): Later<Settled<T>> {
+  if (!holdsDeferred(value)) return value as Settled<T>;
   const sources: unknown[] = [];
   replaceDeferred(value, (leaf) => leaf.sources.forEach((source) => sources.push(source)));
   if (sources.length === 0) return value as Settled<T>;

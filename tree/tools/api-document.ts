@@ -1,4 +1,4 @@
-import { Deferred, type Later } from "../later";
+import { Deferred, type Later, holdsDeferred, replaceDeferred } from "../later";
 import type { Site } from "../site";
 
 /** An API's description: data to send as JSON, or an object that is in S3 already. */
@@ -8,7 +8,7 @@ export const MAX_DOCUMENT_BYTES: number = 10 * 2 ** 20;
 
 /** The size of data as JSON, less the values that are not known yet. */
 export function sizeOf(content: object): number {
-  return Buffer.byteLength(JSON.stringify(content, (_key, value: unknown) => (value instanceof Deferred ? "" : value)));
+  return Buffer.byteLength(JSON.stringify(holdsDeferred(content) ? replaceDeferred(content, () => "") : content));
 }
 
 /** A document is read before any Output is known, so an Output can only stand for its place in S3. */
