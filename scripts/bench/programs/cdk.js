@@ -35,7 +35,9 @@ for (const [agentKey, agent] of Object.entries(ai.agents)) {
       gateway.addLambdaTarget(key, {
         gatewayTargetName: key,
         lambdaFunction: lambda.Function.fromFunctionArn(stack, `${key}Function`, tool.function),
-        toolSchema: agentcore.ToolSchema.fromInline(tool.toolSchema.map((it) => ({ ...it, inputSchema: typed(it.inputSchema) }))),
+        toolSchema: agentcore.ToolSchema.fromInline(
+          tool.toolSchema.map((it) => ({ ...it, inputSchema: typed(it.inputSchema) })),
+        ),
       });
     }
   }
