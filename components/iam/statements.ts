@@ -1,4 +1,4 @@
-import { Deferred, type Later, gather } from "../../tree/later";
+import { Deferred, type Later, holdsDeferred } from "../../tree/later";
 import type { Scope } from "../scope";
 
 /** A deferred one can turn out to be nothing, and its statement is then left out. */
@@ -70,7 +70,7 @@ export function planPolicies(statements: readonly Statement[]): PolicyPlan[] {
     (statement) =>
       statement.Resource?.map((resource): Statement => ({ ...statement, Resource: [resource] })) ?? [statement],
   );
-  const linked = new Set(singles.filter((statement) => gather(statement) instanceof Deferred));
+  const linked = new Set(singles.filter((statement) => holdsDeferred(statement)));
   return [
     ...pack(
       "grants",
@@ -89,7 +89,7 @@ function pack(name: string, singles: Statement[], inlineLimit: number): PolicyPl
   let room = 0;
   for (const single of singles) {
     const { Resource: [resource] = [], ...rest } = single;
-    const kind = gather(rest) instanceof Deferred ? single : stringify(rest, LONGEST_SCOPE);
+    const kind = holdsDeferred(rest) ? single : stringify(rest, LONGEST_SCOPE);
     if (typeof kind === "string" && !(resource instanceof Deferred)) {
       const text = stringify(single, LONGEST_SCOPE);
       if (seen.has(text)) continue;

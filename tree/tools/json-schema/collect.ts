@@ -1,4 +1,4 @@
-import { Deferred, gather, isRecord } from "../../later";
+import { Deferred, holdsDeferred, isRecord } from "../../later";
 import { closest, quote, suggest } from "../../suggest";
 import type { Part } from "./expansion";
 import { type Facts, areScalars, distinctTypes, facts, intersect, typesOf } from "./facts";
@@ -123,7 +123,7 @@ function readItems(part: Part, schema: Part): Facts {
 
 function readValues(part: Part): Facts {
   const all = part.name === "const" ? [part.plain(false)] : (part.plain(false) as unknown[]);
-  if (gather(all) instanceof Deferred) return facts({ notes: [["enum", all]] });
+  if (holdsDeferred(all)) return facts({ notes: [["enum", all]] });
   const values = all.filter((value) => value !== null);
   return facts({ values, nullable: values.length < all.length });
 }

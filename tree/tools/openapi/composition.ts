@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { Deferred, gather, isRecord } from "../../later";
+import { holdsDeferred, isRecord } from "../../later";
 import { areScalars, distinctTypes } from "../json-schema/facts";
 import { type Json, type Node, pick } from "./node";
 
@@ -80,7 +80,7 @@ function withoutClearing(options: Node[], union: Node): Node[] {
 function isFlat(node: Node): boolean {
   const { type } = node.fields;
   if (!areScalars([type === "array" ? node.at("items").fields.type : type])) return false;
-  return !(gather(node.value) instanceof Deferred) && !JSON.stringify(node.value).includes('"$ref"');
+  return !holdsDeferred(node.value) && !JSON.stringify(node.value).includes('"$ref"');
 }
 
 /** Flat options are short enough to be told to a model, with the types that the spec's version can name. */

@@ -1,5 +1,5 @@
 import type { Tool } from "../../generated/types";
-import { Deferred, type Later, gather } from "../../later";
+import { type Later, holdsDeferred } from "../../later";
 import type { Site } from "../../site";
 import { type ApiDocument, MAX_DOCUMENT_BYTES, sizeOf } from "../api-document";
 import { MAX_TOOLS, type TargetTraits } from "../target";
@@ -73,7 +73,7 @@ function readSpec(spec: Node, written: Tool, site: Site): OpenApiTarget | undefi
 /** The version in full: AWS wants `3.0.0` where people write `3.0`. */
 function versionOf(spec: Node): string | undefined {
   if (/^2(\.0)?$/.test(String(spec.fields.swagger))) {
-    if (!(gather(spec.value) instanceof Deferred)) return "2.0";
+    if (!holdsDeferred(spec.value)) return "2.0";
     return spec.site.error("is Swagger 2, which cannot hold Outputs. Give the address as serverUrl.");
   }
   if (!spec.fields.openapi)

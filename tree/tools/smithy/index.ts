@@ -1,5 +1,5 @@
 import { Document, DocumentError } from "../../document";
-import { Deferred, type Later, gather } from "../../later";
+import { type Later, holdsDeferred } from "../../later";
 import type { Site } from "../../site";
 import { MAX_DOCUMENT_BYTES, checkS3Uri, isInS3 } from "../api-document";
 import type { ToolDefinition } from "../tool-schema";
@@ -49,6 +49,6 @@ function fromText(text: string): Model {
 }
 
 function fromData(value: unknown): Model {
-  if (gather(value) instanceof Deferred) throw new DocumentError("holds an Output. Give plain values, or an S3 URI.");
+  if (holdsDeferred(value)) throw new DocumentError("holds an Output. Give plain values, or an S3 URI.");
   return flatten(asModel(value));
 }
