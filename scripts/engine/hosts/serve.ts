@@ -1,8 +1,10 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
+import net from "node:net";
 import * as grpc from "@grpc/grpc-js";
 import { type ILanguageRuntimeServer, LanguageRuntimeService } from "@pulumi/pulumi/proto/language_grpc_pb";
 import { PluginInfo } from "@pulumi/pulumi/proto/plugin_pb";
+import { refuseProbe } from "./probe";
 
 /** The engine passes its own address as a language host's last argument. */
 export const engineAddress: string = process.argv.at(-1) ?? "";
@@ -11,10 +13,12 @@ export const engineAddress: string = process.argv.at(-1) ?? "";
 export function serveLanguage(calls: Partial<ILanguageRuntimeServer>): void {
   const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
   server.addService(LanguageRuntimeService, { getPluginInfo: unary(() => new PluginInfo()), ...calls });
-  server.bindAsync("127.0.0.1:0", grpc.ServerCredentials.createInsecure(), (error, port) => {
-    if (error) throw error;
-    process.stdout.write(`${port}\n`);
+  const injector = server.createConnectionInjector(grpc.ServerCredentials.createInsecure());
+  const listener = net.createServer({ noDelay: true }).once("connection", (first) => {
+    refuseProbe(first);
+    listener.on("connection", (connection) => injector.injectConnection(connection));
   });
+  listener.listen(0, "127.0.0.1", () => process.stdout.write(`${(listener.address() as net.AddressInfo).port}\n`));
   // A host has a process group of its own, so it would outlive an engine that is killed. Pulumi's hosts watch too.
   const engine = process.ppid;
   setInterval(() => process.ppid !== engine && process.exit(1), 1000).unref();
