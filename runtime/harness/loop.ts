@@ -42,6 +42,7 @@ export async function converse(task: Task, listener?: Listener): Promise<{ outpu
   if (last?.toolCalls.length && steps.length >= maxLlmCalls) {
     throw new Error(`The model had not answered when it reached max_llm_calls (${maxLlmCalls}).`);
   }
+  if (last?.finishReason === "length") throw new Error("The model's answer was cut off at its limit of tokens.");
   const output = steps.findLast(({ text }) => text.trim())?.text;
   if (!last || !output || last.toolCalls.length > 0 || ["error", "content-filter"].includes(last.finishReason)) {
     throw new Error(`The model stopped without an answer (${last?.finishReason}).`);

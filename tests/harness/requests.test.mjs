@@ -157,13 +157,17 @@ describe("the harness server", () => {
   });
 
   describe("failures", () => {
-    const nothing = JSON.stringify({ choices: [{ message: { content: "" }, delta: {}, finish_reason: "stop" }] });
-    const silent = ({ body }) => (body.stream ? `data: ${nothing}\n\n` : nothing);
+    const ending = (content, finish_reason) => {
+      const reply = JSON.stringify({ choices: [{ message: { content }, delta: { content }, finish_reason }] });
+      return ({ body }) => (body.stream ? `data: ${reply}\n\n` : reply);
+    };
     const refuse = ({ headers }, reply) =>
       reply.writeHead(401).end(JSON.stringify({ error: { message: headers.authorization } }));
     for (const [what, answer, expected] of [
       ["a refusal that repeats the key", refuse, /HTTP 401.*Bearer \[secret\]/],
-      ["an empty answer", silent, /stopped without an answer/],
+      ["an empty answer", ending("", "stop"), /stopped without an answer/],
+      ["an answer that is cut off", ending("Refund the", "length"), /cut off at its limit of tokens/],
+      ["a filtered answer", ending("Refund the", "content_filter"), /stopped without an answer/],
       ["a malformed reply", () => "<html>", /model|finish/],
       ["a redirect", (_, reply) => reply.writeHead(307, { location: "https://other.example/" }).end(), /HTTP 307/],
     ]) {
