@@ -135,6 +135,21 @@ describe("a harness's skills", () => {
     assert.match((await invoke("Hello", { skills: "clawhub/other/refunds" })).error, /Two skills are named refunds/);
   });
 
+  it("downloads at most eight skills at a time", async () => {
+    let [open, most] = [0, 0];
+    const slow = async (request) => {
+      most = Math.max(most, ++open);
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      open--;
+      return hub(request);
+    };
+    const { invoke, lastAsked } = await start({}, { hosts: { [HUB]: slow } });
+    const names = Array.from({ length: 20 }, (_, index) => `skill${index}`);
+    await invoke("Hello", { skills: names.map((name) => `clawhub/shop/${name}`).join() });
+    assert.deepEqual(skillsIn(lastAsked()), names);
+    assert.ok(most <= 8, `${most} at once`);
+  });
+
   it("follows a hub's redirect to a public host", async () => {
     const hosts = { "hub.internal": redirectTo("https://cdn.example/tea"), "cdn.example": hub };
     const { invoke, lastAsked } = await start({ SKILL_HUB_DOWNLOAD_URL: "https://hub.internal/get" }, { hosts });

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile, readdir } from "node:fs/promises";
 import path from "node:path";
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import { splitNames } from "../../catalogue";
 import { MAX_SKILL_REFERENCES, namesSpace, parseSkillReference } from "../../catalogue/skills";
 import { messageOf } from "../../errors";
@@ -10,6 +11,8 @@ import type { Outbound } from "../outbound";
 import { type Skill, skillFrom } from "./skill";
 
 const DOWNLOAD_MS = 60_000;
+/** Each download may hold 20 MB, and as much again unpacked. */
+const DOWNLOADS_AT_ONCE = 8;
 
 /** The deployment's own skills, and those that it has downloaded lately. */
 export class SkillLibrary {
@@ -35,7 +38,8 @@ export class SkillLibrary {
   async load(list: string, call: Call): Promise<Skill[]> {
     const references = splitNames(list);
     if (references.length > MAX_SKILL_REFERENCES) throw new Error(`There are over ${MAX_SKILL_REFERENCES} skills.`);
-    const found = await Promise.all(references.map((reference) => this.find(reference, call)));
+    const inTurn = pLimit(DOWNLOADS_AT_ONCE);
+    const found = await Promise.all(references.map((reference) => inTurn(() => this.find(reference, call))));
     const byName = new Map<string, Skill>();
     for (const skill of [...this.local, ...found.flat()]) {
       const { source = skill.source } = byName.get(skill.name) ?? {};
