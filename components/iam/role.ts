@@ -22,6 +22,8 @@ export interface ServiceRole {
   policies: Dependency[];
 }
 
+const MANAGED_POLICIES_QUOTA = 10;
+
 const trust = (service: string, condition?: unknown): Statement => ({
   Effect: "Allow",
   Principal: { Service: service },
@@ -56,11 +58,21 @@ export function createRole(owner: Owner, spec: RoleSpec, trusted: Statement, gra
     },
     owner.options(),
   );
-  const own = planPolicies([...grants, ...(spec.statements ?? [])]).map((plan) =>
-    createPolicy(owner, role, plan, spec.tags),
-  );
+  const plans = planPolicies([...grants, ...(spec.statements ?? [])]);
+  warnOfQuota(role, plans.filter(({ inline }) => !inline).length, new Set(spec.managedPolicies).size);
+  const own = plans.map((plan) => createPolicy(owner, role, plan, spec.tags));
   const managed = spec.managedPolicies ? [attachExisting(owner, role, spec.managedPolicies)] : [];
   return { arn: role.arn, resource: role, policies: [...own, ...managed] };
+}
+
+/** Only a warning, because an account may have had its quota raised. */
+function warnOfQuota(role: Role, forGrants: number, given: number): void {
+  if (forGrants + given <= MANAGED_POLICIES_QUOTA) return;
+  void pulumi.log.warn(
+    `This role needs ${forGrants + given} managed policies: ${forGrants} for its grants and ${given} from ` +
+      `managedPolicies. IAM's default quota is ${MANAGED_POLICIES_QUOTA}. Attach fewer, or have the quota raised.`,
+    role,
+  );
 }
 
 /**

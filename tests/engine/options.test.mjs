@@ -36,4 +36,22 @@ describe("Pulumi's options and unknown values, under the real engine", () => {
       [unknown, unknown],
     );
   });
+
+  it("warn at preview of a role that needs more managed policies than the default quota", async () => {
+    const project = await engineProject(
+      program(`
+        const range = (count, prefix) => Array.from({ length: count }, (_, index) => prefix + index);
+        const managedPolicies = range(10, "arn:aws:iam::aws:policy/Policy");
+        const statements = [{ Effect: "Allow", Action: "s3:GetObject", Resource: range(300, "arn:aws:s3:::bucket/") }];
+        new Ai("shop", {
+          gateways: { full: { role: { managedPolicies } }, over: { role: { managedPolicies, statements } } },
+        });`),
+    );
+    const warnings = (await project.preview()).diagnostics.filter(({ message }) => message.includes("quota"));
+    assert.deepEqual(
+      warnings.map(({ urn }) => urn.split("::").at(-1)),
+      ["shop.gateway.over"],
+    );
+    assert.match(warnings[0].message, /needs 11 managed policies: 1 for its grants and 10 from managedPolicies/);
+  });
 });
