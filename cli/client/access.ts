@@ -1,5 +1,6 @@
 import { DEVELOPER_CREDENTIALS } from "../../local/serve/auth/identities";
 import { isLoopback } from "../../local/serve/http";
+import { patientFetch } from "../../local/serve/outbound/patient-fetch";
 import { Failure } from "../failure";
 import { agentCoreRegion } from "./address";
 import type { Endpoint } from "./endpoint";
@@ -39,7 +40,7 @@ function bearerFetch(address: URL, given: string): Fetch {
 
 /** A redirect would take the signature's session token to another host. */
 const send: Fetch = (url, init) =>
-  fetch(url, { ...init, redirect: "error" }).catch((error: Error) => {
+  patientFetch(url, { ...init, redirect: "error" }).catch((error: Error) => {
     if (!(error.cause instanceof Error)) throw error;
     throw new Failure(`cannot reach ${new URL(url).origin}: ${error.cause.message || error.message}`);
   });

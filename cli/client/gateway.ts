@@ -1,11 +1,9 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
+import { CALL_TIMEOUT_MS } from "../../local/serve/outbound/send";
 import { fetchFor } from "./access";
 import type { Endpoint } from "./endpoint";
-
-/** The longest that a gateway lets a call run. */
-const CALL_TIMEOUT_MS = 15 * 60_000;
 
 export async function transportTo(endpoint: Endpoint): Promise<StreamableHTTPClientTransport> {
   return new StreamableHTTPClientTransport(new URL(endpoint.url), { fetch: await fetchFor(endpoint) });

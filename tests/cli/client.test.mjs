@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { after, before, describe, it } from "mocha";
 import { agentCoreRegion, urlOf } from "../../dist/cli/client/address.js";
 import { cloudWatchReader } from "../../dist/cli/client/cloudwatch.js";
@@ -88,6 +89,9 @@ describe("a deployed stack", () => {
     // Every request of the command goes to the test's server, whatever its address.
     "redirect.cjs": `const { fetch } = globalThis;
       globalThis.fetch = (url, init) => fetch(process.env.STAND_IN + "/" + url, init);`,
+    // The clock of fetch's time limits ticks every 499 ms. With this, a second counts as about eight minutes.
+    "hurry.cjs": `const { setTimeout } = globalThis;
+      globalThis.setTimeout = (run, ms, ...rest) => setTimeout(run, ms === 499 ? 1 : ms, ...rest);`,
   });
   before(async () => {
     server = await internet((request, response) => answer(request, response));
@@ -130,6 +134,18 @@ describe("a deployed stack", () => {
       (await invoke([RUNTIME, "{}"], { AGENTCORE_TOKEN: "a.b.c\n" })).request.headers.authorization,
       "Bearer a.b.c",
     );
+  });
+
+  it("waits for an agent that is silent for over five minutes, before its answer and within it", async () => {
+    answer = async (_, response) => {
+      await sleep(1500);
+      response.write("Slow");
+      await sleep(1500);
+      response.end(" and steady");
+    };
+    const NODE_OPTIONS = `${env.NODE_OPTIONS} --require ${JSON.stringify(path.join(folder, "hurry.cjs"))}`;
+    const { stdout, stderr } = await invoke([RUNTIME, "hello"], { NODE_OPTIONS });
+    assert.equal(stdout, "Slow and steady\n", stderr);
   });
 
   it("fails when a harness reports a failed run", async () => {

@@ -1,9 +1,10 @@
 import { messageOf } from "../errors";
 import { MAX_PAYLOAD_BYTES } from "../http";
 import { destinationOf } from "./endpoints";
+import { patientFetch } from "./patient-fetch";
 
-/** AWS waits 15 minutes, but Node's `fetch` gives up on a silent server after five. */
-export const CALL_TIMEOUT_MS: number = 5 * 60_000;
+/** The longest that a gateway lets a call run. */
+export const CALL_TIMEOUT_MS: number = 15 * 60_000;
 /** For what a caller does not expect to wait on: a list of tools, a token, an issuer's metadata. */
 export const LOOKUP_TIMEOUT_MS = 10_000;
 
@@ -30,9 +31,11 @@ export async function send(request: OutboundRequest, signal: AbortSignal, attach
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const attempt = { ...next, url: new URL(next.url), headers: new Headers(next.headers) };
     await attach?.(attempt);
-    const response = await fetch(attempt.url, { ...attempt, signal, redirect: "manual" }).catch((error: Error) => {
-      throw new Error(`${origin} did not answer: ${messageOf(error.cause ?? error) || "the connection failed"}`);
-    });
+    const response = await patientFetch(attempt.url, { ...attempt, signal, redirect: "manual" }).catch(
+      (error: Error) => {
+        throw new Error(`${origin} did not answer: ${messageOf(error.cause ?? error) || "the connection failed"}`);
+      },
+    );
     const location = REDIRECTS.includes(response.status) && response.headers.get("location");
     if (!location) return limited(response, origin);
 
