@@ -10,15 +10,15 @@ export interface PlanOptions extends FileOptions {
 
 export async function plan(given: string | undefined, { format, ...options }: PlanOptions): Promise<void> {
   const args = findTreeFile(given, options);
-  const tree = requireTree(args);
-  if (format === "mermaid") return console.log(mermaid(tree));
+  const read = requireTree(args);
+  if (format === "mermaid") return console.log(mermaid(read.tree));
   leanPulumi();
   const [{ simulate }, { alone }, { describeResources }] = await Promise.all([
     import("./simulate.js"),
     import("./testing/program.js"),
     import("../local/mocks.js"),
   ]);
-  const resources = describeResources(await simulate(args, tree.service, alone));
+  const resources = describeResources(await simulate(args, read, alone));
   console.log(format === "json" ? JSON.stringify(resources, null, 2) : asTable(resources));
 }
 

@@ -43,10 +43,10 @@ export function readFile({ stage, ...args }: FileArguments): trees.Result {
 
 export const problemLine = (problem: Problem): string => `${problem.severity}: ${formatProblem(problem)}`;
 
-/** The tree of a file without errors. Otherwise prints all of its problems and fails. */
-export function requireTree(args: FileArguments): trees.Tree {
-  const { tree, problems } = readFile(args);
-  if (tree) return tree;
+/** Reads a file without errors. Otherwise prints all of its problems and fails. */
+export function requireTree(args: FileArguments): Required<trees.Result> {
+  const { tree, problems, files } = readFile(args);
+  if (tree) return { tree, problems, files };
   for (const problem of problems) console.error(problemLine(problem));
   throw new Failure(`${args.file} has ${plural(problems.filter(isError).length, "error")}.`);
 }

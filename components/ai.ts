@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import { readAiTree } from "../tree";
+import { type Result, readAiTree } from "../tree";
 import { type Agent, agentOf } from "./agent";
 import type { Browser, CodeInterpreter, LambdaFunction, Memory } from "./children";
 import { Context } from "./context";
@@ -14,6 +14,11 @@ import { browserOf, codeInterpreterOf } from "./sandboxes";
 
 const TYPE = "agentcore:index:Ai";
 
+/** @internal Takes the place of the arguments when a command has read them already. */
+export class ReadArguments {
+  constructor(readonly result: Result) {}
+}
+
 /** Tools, gateways and agents, with the roles, permissions and keys that link them. */
 export class Ai extends pulumi.ComponentResource {
   readonly functions: Record<string, LambdaFunction>;
@@ -27,7 +32,7 @@ export class Ai extends pulumi.ComponentResource {
   readonly codeInterpreters: Record<string, CodeInterpreter>;
 
   constructor(name: string, args: AiArgs, opts?: pulumi.ComponentResourceOptions) {
-    const result = readAiTree(args, process.cwd(), pulumi.getStack());
+    const result = args instanceof ReadArguments ? args.result : readAiTree(args, process.cwd(), pulumi.getStack());
     const tree = accept(result);
     // Arguments given to `super` are stored in the state, and these may hold secrets as plain strings.
     super(TYPE, name, {}, opts);

@@ -11,6 +11,7 @@ interface Extent {
   depth: number;
 }
 
+const LEAF: Extent = { values: 1, characters: 0, depth: 0 };
 const ENDLESS: Extent = { values: 0, characters: 0, depth: Infinity };
 
 /** Says how data is too large to walk, if it is. Shared parts count each time, but are visited once. */
@@ -18,17 +19,16 @@ export function excessOf(data: unknown): string | undefined {
   const measured = new Map<object, Extent>();
 
   function measure(value: unknown, level: number): Extent {
-    if (!Array.isArray(value) && !isRecord(value)) {
-      return { values: 1, characters: typeof value === "string" ? value.length : 0, depth: 0 };
-    }
+    if (!Array.isArray(value) && !isRecord(value)) return LEAF;
     const known = level > MAX_DEPTH ? ENDLESS : measured.get(value);
     if (known) return known;
     measured.set(value, ENDLESS);
     const extent = { values: 1, characters: 0, depth: 1 };
-    for (const [key, item] of Object.entries(value)) {
+    for (const key of Object.keys(value)) {
+      const item = (value as Record<string, unknown>)[key];
       const part = measure(item, level + 1);
       extent.values += part.values;
-      extent.characters += key.length + part.characters;
+      extent.characters += key.length + (typeof item === "string" ? item.length : part.characters);
       extent.depth = Math.max(extent.depth, part.depth + 1);
     }
     measured.set(value, extent);

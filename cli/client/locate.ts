@@ -95,10 +95,10 @@ async function localStore(options: FileOptions): Promise<Store> {
     );
   }
   const args = findTreeFile(undefined, options);
-  const { service } = requireTree(args);
+  const read = requireTree(args);
   leanPulumi();
   const { simulate } = await import("../simulate.js");
-  return (await simulate(args, service)).store;
+  return (await simulate(args, read)).store;
 }
 
 async function openStore(file: string): Promise<Store> {

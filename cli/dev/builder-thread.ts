@@ -2,7 +2,7 @@
 import path from "node:path";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Place, StoredResource } from "../../local/store";
-import type { Tree } from "../../tree";
+import type { Result, Tree } from "../../tree";
 import { leanPulumi } from "../lean-pulumi";
 import { type FileArguments, readFile } from "../tree-file";
 import { type Outline, outlineOf, sourcesOf } from "./outline";
@@ -18,19 +18,18 @@ export type Answer = { value: Outline | Snapshot } | { error: string };
 const port = parentPort as MessagePort;
 const args = workerData as FileArguments;
 
-let tree: Tree | undefined;
+let result: Result | undefined;
 /** The last good build. `zips` has one file for each of `sources`. */
 let last: { snapshot: Snapshot; sources: string; zips: string[] } | undefined;
 
 function read(): Outline {
-  const result = readFile(args);
-  tree = result.tree;
-  return outlineOf(args.file, tree, result.problems, result.files);
+  result = readFile(args);
+  return outlineOf(args.file, result.tree, result.problems, result.files);
 }
 
-async function build(tree: Tree, onlyCode: boolean): Promise<Snapshot> {
+async function build(read: Result, onlyCode: boolean): Promise<Snapshot> {
   const [{ simulate }, { OUTPUT_FOLDER }, { buildZip }] = await libraries();
-  const sources = sourcesOf(tree);
+  const sources = sourcesOf(read.tree as Tree);
   const options = { outputFolder: path.resolve(OUTPUT_FOLDER), progress: console.error };
   const zipAll = (): Promise<string[]> =>
     Promise.all(sources.map(async (source) => (await buildZip(source, options)).file));
@@ -42,7 +41,7 @@ async function build(tree: Tree, onlyCode: boolean): Promise<Snapshot> {
     if (snapshot) return (last = { ...last, snapshot, zips }).snapshot;
   }
   // Zips that are asked for together are made once.
-  const [zips, { store }] = await Promise.all([zipAll().catch(() => []), simulate(args, tree.service)]);
+  const [zips, { store }] = await Promise.all([zipAll().catch(() => []), simulate(args, read)]);
   last = { snapshot: { place: store.place, resources: store.all() }, sources: JSON.stringify(sources), zips };
   return last.snapshot;
 }
@@ -79,12 +78,12 @@ function libraries(): Promise<
 async function answer(request: Request): Promise<void> {
   if (request.step === "close") process.exit();
   try {
-    const value = request.step === "read" ? read() : await build(tree as Tree, request.onlyCode);
+    const value = request.step === "read" ? read() : await build(result as Result, request.onlyCode);
     port.postMessage({ value } satisfies Answer);
   } catch (error) {
     port.postMessage({ error: (error as Error).message } satisfies Answer);
   }
-  if (tree) await libraries();
+  if (result?.tree) await libraries();
 }
 
 leanPulumi();

@@ -12,7 +12,10 @@ export function isObject(value: unknown): value is Properties {
 }
 
 export function mapValues(object: Properties, change: (value: unknown, key: string) => unknown): Properties {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+  // A copy keeps the object's shape, which is far quicker than building one from entries.
+  const changed = { ...object };
+  for (const key of Object.keys(changed)) changed[key] = change(changed[key], key);
+  return changed;
 }
 
 export function filterValues(object: Properties, keep: (value: unknown, key: string) => boolean): Properties {
@@ -29,6 +32,8 @@ export function holdsSecret(value: unknown): boolean {
   return isSecret(value) || (typeof value === "object" && value !== null && Object.values(value).some(holdsSecret));
 }
 
+const isSet = (value: unknown): boolean => value !== null && value !== undefined;
+
 function revealValue(value: unknown): unknown {
   if (isSecret(value)) return revealValue(value.value);
   if (Array.isArray(value)) return value.map(revealValue);
@@ -37,5 +42,6 @@ function revealValue(value: unknown): unknown {
 
 /** Properties as AWS gets them: secrets in the clear, and nothing for a null. */
 export function reveal(properties: Properties): Properties {
-  return filterValues(mapValues(properties, revealValue), (value) => value !== null && value !== undefined);
+  const revealed = mapValues(properties, revealValue);
+  return Object.values(revealed).every(isSet) ? revealed : filterValues(revealed, isSet);
 }

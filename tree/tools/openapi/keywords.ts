@@ -9,12 +9,15 @@ const PLAIN = [
   ...["readOnly", "writeOnly", "deprecated", "xml", "contentMediaType", "contentEncoding", "dependentRequired"],
   ...[...LOWER_BOUNDS, ...UPPER_BOUNDS, ...CONSTRAINTS],
 ];
-const NUMBERS = [...LOWER_BOUNDS, ...UPPER_BOUNDS, "multipleOf"];
+const NUMBERS = new Set([...LOWER_BOUNDS, ...UPPER_BOUNDS, "multipleOf"]);
 
 /** A schema's keywords that hold no schema, each with a value of the type that OpenAPI gives it. */
 export function plainFieldsOf(node: Node): Json {
-  const numbers = Object.keys(pick(node.fields, NUMBERS)).map((key) => [key, numberAt(node.at(key), key)]);
-  const fields = pick(numbers.length > 0 ? { ...node.fields, ...Object.fromEntries(numbers) } : node.fields, PLAIN);
+  const fields = pick(node.fields, PLAIN);
+  for (const key of Object.keys(fields)) {
+    if (NUMBERS.has(key)) fields[key] = numberAt(node.at(key), key);
+    if (fields[key] === undefined) delete fields[key];
+  }
   if (typeof fields.type === "string") fields.type = fields.type.toLowerCase();
   if (!Array.isArray(fields.required) || fields.required.length === 0) delete fields.required;
   else

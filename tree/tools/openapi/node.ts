@@ -43,6 +43,10 @@ export class Node {
     return new Node(value, this.site.at(key), this.shared, this.root);
   }
 
+  hasAny(keys: ReadonlySet<string>): boolean {
+    return Object.keys(this.fields).some((key) => keys.has(key));
+  }
+
   items(): Node[] {
     return Array.isArray(this.value) ? this.value.map((_item, index) => this.at(index)) : [];
   }
@@ -112,9 +116,13 @@ function endOfChain(start: Node): Node | undefined {
 /** The keys whose null is a value. Generators write it for any other that is not set. */
 const DATA_KEYS = ["default", "const", "example"];
 
-/** The listed fields that an object has. */
+/** The listed fields that an object has, in the list's order. Most objects have far fewer keys than the list. */
 export function pick(fields: Json, keys: readonly string[]): Json {
-  const isSet = (key: string): boolean =>
-    fields[key] !== undefined && (fields[key] !== null || DATA_KEYS.includes(key));
-  return Object.fromEntries(keys.filter(isSet).map((key) => [key, fields[key]]));
+  const own = Object.keys(fields);
+  const picked: [string, unknown][] = [];
+  for (const key of keys) {
+    const value = own.includes(key) ? fields[key] : undefined;
+    if (value !== undefined && (value !== null || DATA_KEYS.includes(key))) picked.push([key, value]);
+  }
+  return Object.fromEntries(picked);
 }

@@ -25,7 +25,8 @@ const ONE_SCHEMA = ["items", "additionalProperties", "propertyNames", "unevaluat
 /** Several of these cannot be merged into one, so the outermost is kept. */
 const CONDITIONS = ["not", "contains", "if", "then", "else"];
 const SCHEMA_MAPS = ["properties", "patternProperties", "dependentSchemas"];
-const COMPOSING = ["$ref", "allOf", "oneOf", "anyOf"];
+const NESTING = new Set([...ONE_SCHEMA, ...CONDITIONS, ...SCHEMA_MAPS, "prefixItems"]);
+const COMBINING = ["allOf", "oneOf", "anyOf"];
 
 export const newUsage = (): Usage => ({ components: new Set(), unions: [] });
 
@@ -83,9 +84,16 @@ export class Schemas {
 
   private merge(nodes: readonly Node[], usage: Usage): Json {
     const composition = decompose(nodes, this.hasTypeLists);
-    const { parts } = composition;
     usage.unions.push(...composition.unions);
     const schema = this.plainKeywords(composition);
+    const nesting = composition.parts.filter((part) => part.hasAny(NESTING));
+    if (nesting.length > 0) Object.assign(schema, this.nestedKeywords(nesting, usage));
+    if (schema.type === "array") schema.items ??= {};
+    return schema;
+  }
+
+  private nestedKeywords(parts: readonly Node[], usage: Usage): Json {
+    const schema: Json = {};
     const under = (keyword: string): Node[] =>
       parts.filter(({ fields }) => (fields[keyword] ?? null) !== null).map((part) => part.at(keyword));
     for (const keyword of ONE_SCHEMA) {
@@ -110,14 +118,14 @@ export class Schemas {
     }
     const [tuple] = under("prefixItems");
     if (tuple) schema.prefixItems = tuple.items().map((item) => this.convert([item], usage));
-    if (schema.type === "array") schema.items ??= {};
     return schema;
   }
 
   private plainKeywords({ parts, reduced, nullable }: Composition): Json {
-    const schema: Json = {};
-    const notes = reduced.flatMap(({ note }) => (typeof note === "string" ? [note] : []));
-    for (const fields of [...parts.map(plainFieldsOf), ...reduced.map((part) => pick(part, ["type", "enum", "not"]))]) {
+    const notes = reduced.map(({ note }) => note).filter((note) => typeof note === "string");
+    const all = parts.map(plainFieldsOf).concat(reduced.map((part) => pick(part, ["type", "enum", "not"])));
+    const schema = all.shift() ?? {};
+    for (const fields of all) {
       for (const [keyword, value] of Object.entries(fields)) {
         const before = schema[keyword];
         if (before !== undefined && CONSTRAINTS.includes(keyword) && !isDeepStrictEqual(before, value)) {
@@ -145,8 +153,9 @@ const isReadOnly = ({ fields }: Node): boolean => fields.readOnly === true;
 
 function refersElsewhere({ value }: { value: unknown }): boolean {
   if (!isRecord(value)) return false;
-  const members = COMPOSING.flatMap((keyword) => (Array.isArray(value[keyword]) ? value[keyword] : []));
-  return "$ref" in value || members.some((member) => refersElsewhere({ value: member }));
+  const refers = (members: unknown): boolean =>
+    Array.isArray(members) && members.some((member) => refersElsewhere({ value: member }));
+  return "$ref" in value || COMBINING.some((keyword) => refers(value[keyword]));
 }
 
 /** The `$ref` that a schema merely describes, as in `{allOf: [{$ref}], description}`. */
