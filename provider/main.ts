@@ -2,9 +2,14 @@
 import * as pulumi from "@pulumi/pulumi";
 import { construct } from "./construct";
 import { repairDependencies } from "./dependencies";
-import { takeOverRejections } from "./late-errors";
 import { schema, schemaText } from "./schema";
 
 repairDependencies();
 void pulumi.provider.main({ version: schema.version, schema: schemaText, construct }, process.argv.slice(2));
-takeOverRejections();
+
+// Pulumi's server and its launcher would each print a rejection that comes late, with a stack trace.
+process.removeAllListeners("unhandledRejection");
+process.on(
+  "unhandledRejection",
+  (error) => void pulumi.log.error(error instanceof Error ? error.message : String(error)),
+);

@@ -1,13 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { setMocks } from "@pulumi/pulumi/runtime/mocks";
-import * as settings from "@pulumi/pulumi/runtime/settings";
 import * as state from "@pulumi/pulumi/runtime/state";
 import { LocalCloud } from "../../local/cloud";
 import { mocksFor } from "../../local/mocks";
-import { catchingRejections } from "./rejections";
+import { untilRegistered } from "../../provider/registration";
+import { catchingRejections } from "../../provider/rejections";
 
-// The Automation API runs inline programs with these two, which the SDK leaves out of its declarations.
-const { waitForRPCs } = settings as unknown as { waitForRPCs(): Promise<void> };
+// The Automation API runs inline programs with this, which the SDK leaves out of its declarations.
 const { withLocalStorage } = state as unknown as { withLocalStorage<Value>(run: () => Value): Value };
 
 export interface ProgramOptions {
@@ -40,8 +39,6 @@ export function deployProgram<Result>(
   const cloud = LocalCloud.open({ place: { region } });
   return watch(async () => {
     await setMocks(mocksFor(cloud), project, stack);
-    const result = await program();
-    await waitForRPCs();
-    return { cloud, result };
+    return { cloud, result: await untilRegistered(program) };
   });
 }
