@@ -69,6 +69,14 @@ function likelyCause(text: string): string {
   return "";
 }
 
+/** These reasons quote an alias or a tag, which may be a password that lacks its quotes. */
+function withoutValue(reason: string): string {
+  if (reason.startsWith("unidentified alias"))
+    return 'an alias names no anchor. If it is text that starts with "*", put it in quotes';
+  if (!/^(unknown \w+ tag|tag name cannot|undeclared tag handle)/.test(reason)) return reason;
+  return 'a value has an unknown tag. If it is text that starts with "!", put it in quotes';
+}
+
 function parse(text: string, schema: yaml.Schema): unknown[] {
   try {
     return yaml.loadAll(text, { schema, maxDepth: MAX_DEPTH, maxTotalMergeKeys: 1_000_000 });
@@ -76,7 +84,7 @@ function parse(text: string, schema: yaml.Schema): unknown[] {
     if (!(error instanceof yaml.YAMLException)) throw error;
     // The library's own message quotes the nearby lines, which may hold a secret.
     throw new DocumentError(
-      `is not valid YAML or JSON: ${error.reason}.${likelyCause(text)}`,
+      `is not valid YAML or JSON: ${withoutValue(error.reason)}.${likelyCause(text)}`,
       error.mark && error.mark.line + 1,
     );
   }

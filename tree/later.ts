@@ -20,6 +20,9 @@ export type Settled<T> =
         ? { [Key in keyof T]: Settled<T[Key]> }
         : T;
 
+/** The key of the one entry that stands for a whole map, while a preview does not know that map's keys. */
+export const UNKNOWN_ENTRIES = "unknownUntilDeployed";
+
 /** Wraps an Output or a promise. */
 export function defer<T>(source: unknown): Deferred<T> {
   return new Deferred([source], ([value]) => value as T);

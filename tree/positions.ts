@@ -8,12 +8,14 @@ export interface Position {
   /** A scalar as it was written: `1.10` where its value is 1.1. */
   written?: string;
   children?: Map<string, Position>;
+  /** A short form such as `!Join […]`, which is read as a map with one key. This is its value. */
+  argument?: Position;
 }
 
 export function positionAt(root: Position, path: Path): Position {
   let position = root;
   for (const step of path) {
-    const child = position.children?.get(String(step));
+    const child = position.argument ?? position.children?.get(String(step));
     if (!child) return { line: position.line };
     position = child;
   }
@@ -37,10 +39,12 @@ export function indexPositions(text: string): Position {
     const event = events[next++] as Exclude<Event, { type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP }>;
     const anchor = text.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) return { ...anchors.get(anchor), line: lineAt(event.anchorStart) };
-    const position =
+    const plain =
       event.type === EVENT_ID.SCALAR
         ? { line: lineAt(event.valueStart), written: getScalarValue(text, event) }
         : { line: lineAt(event.start), children: readChildren(event.type === EVENT_ID.MAPPING) };
+    const isShortForm = /^![^!]/.test(text.slice(event.tagStart, event.tagEnd));
+    const position = isShortForm ? { line: plain.line, argument: plain } : plain;
     if (anchor) anchors.set(anchor, position);
     return position;
   }

@@ -262,4 +262,20 @@ ai: { gateways: { main: { authorizer: { type: CUSTOM_JWT, jwt: { discoveryUrl: "
     assert.match(stderr, /ai\.yml:2: custom\.login: SSM is not read here.*--reference "ssm:\/login=VALUE"/);
     assert.equal((await run(folder, ["check", "--reference", "Note"])).status, 2);
   });
+
+  it("keep what comes from the environment secret under any spelling of its key", async () => {
+    const text = `
+functions: { a: { handler: echo.handler, Environment: { TOKEN: "\${env:SHOP_TOKEN}" } } }
+ai:
+  Tools: { docs: { Mcp: "https://docs.example.com/\${env:SHOP_TOKEN}" } }
+  agents:
+    bot: !If [Yes, { Environment: { TOKEN: "\${env:SHOP_TOKEN}" } }, {}]
+    helper: { Harness: { model: { name: us.amazon.nova-pro-v1:0 }, mcp_servers: [{ Endpoint: "https://example.com/\${env:SHOP_TOKEN}" }] } }`;
+    const folder = folderWith({ ...CODE, "ai.yml": text, ".env": "SHOP_TOKEN=hunter2" });
+    const { status, stdout, stderr } = await run(folder, ["plan", "--format", "json", "--reference", "Yes=true"]);
+    assert.equal(status, 0, stderr);
+    assert.doesNotMatch(stdout + stderr, /hunter2/);
+    assert.equal(stdout.match(/"TOKEN": "\[secret\]"/g).length, 2);
+    assert.match(stdout, /ENDPOINT\w*": "\[secret\]"/);
+  });
 });

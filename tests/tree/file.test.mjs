@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { describe, it } from "mocha";
-import { SCHEMA, assertProblems, read } from "../support/trees.mjs";
+import { DISCOVERY_URL, SCHEMA, assertProblems, read } from "../support/trees.mjs";
 
 const readFile = (text, files) => read({ file: "ai.yml" }, { "ai.yml": text, ...files });
 const located = ({ problems }) => problems.map(({ file, line, path: at }) => `${path.basename(file)}:${line} ${at}`);
@@ -18,6 +18,57 @@ ai:
 `;
 
 describe("a tree file", () => {
+  for (const [written, fix] of [
+    ["{ apiKey: !hunter2 }", /starts with "!", put it in quotes/],
+    ["{ apiKey: !!hunter2 x }", /starts with "!", put it in quotes/],
+    ["{ apiKey: !a!hunter2 x }", /starts with "!", put it in quotes/],
+    ["{ apiKey: !hunter2^ }", /starts with "!", put it in quotes/],
+    ["{ apiKey: *hunter2 }", /starts with "\*", put it in quotes/],
+    ["{ apiKey:hunter2 }", /with the space/],
+    ["{ apiKey=hunter2 }", /with the space/],
+    ["{ apiKey: a }\n  agents: { bot: { environment: { TOKEN:hunter2 } } }", /with the space/],
+  ]) {
+    it(`tells how to fix ${JSON.stringify(written)} without quoting the secret`, () => {
+      const { tree, problems } = readFile(`ai:\n  credentials:\n    key: ${written}`);
+      assert.equal(tree, undefined);
+      assert.match(problems.map(({ message }) => message).join("\n"), fix);
+      assert.doesNotMatch(JSON.stringify(problems), /hunter2/);
+    });
+  }
+
+  it("refuses a list of what is allowed that has nothing under it, since an absent one allows everything", () => {
+    const text = `ai:
+  tools:
+    api: { openapi: s3://specs/api.json, operations: }
+  gateways:
+    ruled:
+      policies:
+        # - { allow: [api], anyone: true }
+    signed:
+      authorizer: { type: CUSTOM_JWT, jwt: { discoveryUrl: "${DISCOVERY_URL}", allowedClients: [web], allowedScopes: } }
+  agents:
+    bot:
+      models:
+      description:`;
+    const paths = [
+      "ai.tools.api.operations",
+      "ai.gateways.ruled.policies",
+      "ai.gateways.signed.authorizer.jwt.allowedScopes",
+      "ai.agents.bot.models",
+    ];
+    assertProblems(readFile(text), Object.fromEntries(paths.map((at) => [at, /has nothing under it/])));
+  });
+
+  it("gives an entry the service's settings under any spelling of its own", () => {
+    const { tree, problems } = readFile(`
+provider: { memorySize: 128, timeout: 9, environment: { SHARED: a } }
+functions: { echo: { handler: echo.handler, memory_size: 256, Timeout: 20, Environment: { OWN: b } } }
+ai: {}`);
+    assert.deepEqual(problems, []);
+    const [{ memorySize, timeout, environment }] = tree.functions;
+    assert.deepEqual([memorySize, timeout, environment], [256, 20, { SHARED: "a", OWN: "b" }]);
+  });
+
   it("gives each problem its file and line, through anchors and into the files that it names", () => {
     const text = `custom:
   base: &base

@@ -1,5 +1,13 @@
-import { type EitherShape, type RecordShape, type Shape, jsonTypeOf, takesOutput } from "../definition/shapes";
+import {
+  type EitherShape,
+  type RecordShape,
+  type Shape,
+  isAllowList,
+  jsonTypeOf,
+  takesOutput,
+} from "../definition/shapes";
 import { Deferred, defer, isPending, isRecord, replaceDeferred } from "../later";
+import { formatPath } from "../problems";
 import { sortedEntries } from "../section";
 import type { Site } from "../site";
 
@@ -18,6 +26,7 @@ export function optionFor(shape: EitherShape, value: unknown): Shape | undefined
  * defaults. Whatever it cannot make sense of is kept, for validation to refuse.
  */
 export function conform(value: unknown, shape: Shape, site: Site, onDeferred: OnDeferred): unknown {
+  if (shape.kind === "free" && isRecord(value) && "__pulumiAsset" in value) return refuseAsset(site);
   if (shape.kind === "free") return inKeyOrder(replaceDeferred(value, (deferred) => deferred));
   if (value instanceof Deferred || isPending(value)) {
     if (shape.kind === "list" && !shape.whole && takesOutput(shape.item))
@@ -48,7 +57,10 @@ export function conform(value: unknown, shape: Shape, site: Site, onDeferred: On
       const empty = shape.value.kind === "record" ? {} : null;
       const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
       return Object.fromEntries(
-        entries.map(([key, entry]) => [key, conform(entry ?? empty, shape.value, site.at(key), onDeferred)]),
+        entries.map(([key, entry]) => [
+          withoutValue(key, entry),
+          conform(entry ?? empty, shape.value, site.at(key), onDeferred),
+        ]),
       );
     }
     case "record":
@@ -58,6 +70,12 @@ export function conform(value: unknown, shape: Shape, site: Site, onDeferred: On
       return option ? conform(value, option, site, onDeferred) : value;
     }
   }
+}
+
+function refuseAsset(site: Site): object {
+  site.error("is an asset, which is not read. Give the file's path as plain text.");
+  site.report.explained.add(formatPath(site.path));
+  return [];
 }
 
 function conformRecord(
@@ -70,8 +88,9 @@ function conformRecord(
   for (const [written, entry] of Object.entries(value)) {
     const key = declaredKey(written, shape, value);
     const field = Object.hasOwn(shape.fields, key) ? shape.fields[key] : undefined;
-    if (entry === undefined || (field && entry === null)) continue;
-    entries.set(key, field ? conform(entry, field.shape, site.at(key), onDeferred) : null);
+    if (entry === undefined || (field && entry === null && !isAllowList(field.shape))) continue;
+    if (field) entries.set(key, entry === null ? null : conform(entry, field.shape, site.at(key), onDeferred));
+    else entries.set(withoutValue(key, entry), null);
   }
   for (const [key, field] of Object.entries(shape.fields)) {
     if (field.default !== undefined && !entries.has(key)) entries.set(key, field.default);
@@ -81,6 +100,9 @@ function conformRecord(
   return Object.fromEntries([...entries].sort(([left], [right]) => declared.indexOf(left) - declared.indexOf(right)));
 }
 
+/** YAML reads `{apiKey:hunter2}` as one key. It will be refused by name, so what may be a secret is cut off. */
+const withoutValue = (key: string, entry: unknown): string => (entry === null ? key.replace(/([:=]).+/s, "$1…") : key);
+
 /** Languages hand maps over in different orders, and the order would show in what is sent. */
 function inKeyOrder(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(inKeyOrder);
@@ -89,7 +111,7 @@ function inKeyOrder(value: unknown): unknown {
 }
 
 /** Python sends some keys in snake_case, and CloudFormation's style capitalises them. */
-function declaredKey(written: string, shape: RecordShape, siblings: Record<string, unknown>): string {
+export function declaredKey(written: string, shape: RecordShape, siblings: Record<string, unknown>): string {
   if (Object.hasOwn(shape.fields, written)) return written;
   const camel = written.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase());
   const spellings = [camel.charAt(0).toLowerCase(), camel.charAt(0).toUpperCase()].map(

@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { ROOTS } from "../definition";
-import { RESERVED_KEYS, type Shape } from "../definition/shapes";
+import { RESERVED_KEYS, type Shape, isAllowList } from "../definition/shapes";
 import type { Roots } from "../generated/types";
 import { validators } from "../generated/validators";
 import { Deferred, isRecord } from "../later";
@@ -93,11 +93,14 @@ function explain(error: ErrorObject, tree: Container, root: Shape, offered?: str
   }
   const inside = (key: string, message: string): Fault => ({
     steps: [...steps, { container: value as Container, shape, key }],
-    message,
+    message: /[:=]…$/.test(key) ? 'is a key and its value in one. Put ": ", with the space, between them.' : message,
   });
 
   if (value === MISPLACED_OUTPUT) {
     return { steps, message: "must be a plain value, because it decides what is created. Only leaves may be Outputs." };
+  }
+  if (value === null && isAllowList(shape)) {
+    return { steps, message: "has nothing under it. List what is allowed or, to allow everything, remove the key." };
   }
   if (shape.kind === "map" && error.propertyName !== undefined) {
     const isReserved = RESERVED_KEYS.includes(error.propertyName);

@@ -148,7 +148,10 @@ export const agent: RecordShape = record(
       "The code interpreter that it may use: AWS's own by default, or none if `false`. A key of `codeInterpreters`, an " +
         "ARN or settings give it a custom one instead, whose id it gets as `BEDROCK_AGENTCORE_CODE_INTERPRETER_ID`.",
     ),
-    models: optional(list(model), "The only Bedrock models that it may call. `*` is a wildcard. By default, all."),
+    models: optional(
+      list(model, { allowList: true }),
+      "The only Bedrock models that it may call. `*` is a wildcard. By default, all.",
+    ),
     environment: optional(
       map(text({ min: 0, max: 2048 }), {
         max: 50,

@@ -24,7 +24,7 @@ const customClaim = record("CustomClaim", "A claim that a token must carry.", {
   authorizingClaimMatchValue: required(claimMatch, "The comparison that it must pass."),
 });
 
-const values = list(text(), { min: 1, whole: true });
+const values = list(text(), { min: 1, whole: true, allowList: true });
 
 const jwt = record("Jwt", "Which tokens are let in. Give at least one rule; a token must pass every kind given.", {
   discoveryUrl: required(

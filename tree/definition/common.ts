@@ -6,7 +6,7 @@ const KEY: Format = { pattern: /^[\w-]{1,128}$/, expected: "up to 128 letters, d
 /** The name of a Lambda function's variable. */
 export const VARIABLE: Format = {
   pattern: /^[A-Za-z]\w+$/,
-  expected: "a letter followed by letters, digits or underscores",
+  expected: "a letter followed by one or more letters, digits or underscores",
 };
 
 /** Entries under keys that the user picks. */

@@ -21,7 +21,7 @@ const bound: NumberShape = { kind: "number", plain: true };
 const argumentLimit = record("ArgumentLimit", "The values that an argument may have. A call must give it.", {
   min: optional(bound, "The least that a number may be."),
   max: optional(bound, "The most that a number may be."),
-  oneOf: optional(list(word, { min: 1, max: 200 }), "The only values that it may have."),
+  oneOf: optional(list(word, { min: 1, max: 200, allowList: true }), "The only values that it may have."),
 });
 
 const roleArn = text({
@@ -87,7 +87,7 @@ const rateLimit = record("RateLimit", "How often something may be called. Give `
 /** The keys of a gateway that say who may call what, and how often. */
 export const governance: Fields = {
   policies: optional(
-    list(either(word, accessRule), { min: 1, max: 1000 }),
+    list(either(word, accessRule), { min: 1, max: 1000, allowList: true }),
     "Access rules: Cedar text, paths of Cedar files, or the short form. With any, what none allows is refused.",
   ),
   policyMode: optional(

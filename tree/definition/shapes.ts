@@ -48,6 +48,8 @@ export interface ListShape extends Bounded {
   item: Shape;
   /** The whole list may be one Output, as subnet ids often are. */
   whole?: boolean;
+  /** Without it, everything is allowed. So a key whose last item was deleted must not pass for an absent one. */
+  allowList?: boolean;
 }
 
 export interface MapShape extends Bounded {
@@ -140,6 +142,11 @@ export function takesOutput(shape: Shape): boolean {
   if (shape.kind === "list") return shape.whole === true;
   return "plain" in shape ? !shape.plain : ["text", "integer", "number", "flag", "choice"].includes(shape.kind);
 }
+
+export const isAllowList = (shape: Shape): boolean => shape.kind === "list" && shape.allowList === true;
+
+/** What the accepted spellings of a key have in common. */
+export const spelling = (key: string): string => key.replaceAll("_", "").toLowerCase();
 
 /** The shapes directly inside a shape. */
 export function partsOf(shape: Shape): readonly Shape[] {

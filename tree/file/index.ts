@@ -1,4 +1,5 @@
 import path from "node:path";
+import { ROOTS } from "../definition";
 import { FILE_INPUTS } from "../definition/file";
 import { Document, DocumentError, readText } from "../document";
 import { Deferred, type Later } from "../later";
@@ -13,6 +14,7 @@ import { Outline } from "./outline";
 import { Resolver } from "./resolver";
 import { composeTree } from "./service";
 import { type FileInputs, FileSources } from "./sources";
+import { respelt } from "./spelling";
 
 /** A tree in the shape of `Ai`'s arguments, with the site that maps it back to its file. */
 export interface TreeFile {
@@ -53,8 +55,9 @@ function readService(root: Node, inputs: FileInputs, outline: Outline): TreeFile
   const region = readRegion(root, outline);
   if (typeof region?.name === "string") sources.region = region.name;
 
-  const ai = outline.at(root, "ai");
-  if (!ai || !outline.isMap(ai)) return explainNoTree(root, outline);
+  const written = outline.at(root, "ai");
+  if (!written || !outline.isMap(written)) return explainNoTree(root, outline);
+  const ai = respelt(written, ROOTS.Ai, outline);
   const inputKeys = Object.keys(FILE_INPUTS);
   for (const [key, node] of outline.entries(ai)) {
     if (key === "functions") outline.error(node, "belongs at the top of the file, beside ai. Move it.");

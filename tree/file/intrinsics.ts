@@ -1,7 +1,7 @@
 import * as yaml from "js-yaml";
 import { YAML_SCHEMA } from "../document";
 import { Deferred, type Later, gather, isRecord, whenKnown } from "../later";
-import { suggest } from "../suggest";
+import { closest, suggest } from "../suggest";
 import type { Node } from "./node";
 import type { Landing, Resolver } from "./resolver";
 
@@ -61,7 +61,7 @@ class Call {
   }
 
   value(node: Node): unknown {
-    return this.resolver.resolve(node, this.landing);
+    return this.resolver.moved(node, this.landing);
   }
 
   text(node: Node): Later<string> {
@@ -74,7 +74,9 @@ class Call {
 
   /** Computes from a list now or when it is known. */
   withList<T>(node: Node, compute: (items: unknown[]) => T | undefined, fault: string): unknown {
-    const list = gather(this.value(node));
+    const opened = this.resolver.open(node);
+    const written = Array.isArray(opened.value) && opened.value.map((_, index) => this.value(opened.child(index)));
+    const list = gather(written ? written.filter((item) => item !== undefined) : this.value(node));
     const result = (known: unknown): T | undefined => (Array.isArray(known) ? compute(known) : undefined);
     if (!(list instanceof Deferred)) return result(list) ?? this.resolver.fail(node, fault);
     return this.resolver.siteOf(node).whenKnown(list, (known, site) => result(known) ?? site.error(fault));
@@ -125,9 +127,17 @@ const FUNCTIONS: Record<string, (call: Call) => unknown> = {
   "Fn::ToJsonString": (call) => whenKnown(gather(call.value(call.argument)), (known) => JSON.stringify(known)),
 };
 
+const OTHER_FUNCTIONS = /^Fn::(And|Cidr|Condition|Equals|FindInMap|ForEach|GetAZs|Length|Not|Or|Transform)$/;
+
+/** A name that resembles no function is not repeated: it may be a password that starts with "!". */
+function unsupported(name: string): string {
+  const names = Object.keys(FUNCTIONS);
+  if (OTHER_FUNCTIONS.test(name) || closest(name, names)) return `${name} is not supported. ${suggest(name, names)}`;
+  return `calls an unknown function. If it is text that starts with "!", put it in quotes. The functions are ${names.join(", ")}.`;
+}
+
 export function resolveIntrinsic(name: string, node: Node, landing: Landing, resolver: Resolver): unknown {
-  const run =
-    FUNCTIONS[name] ?? resolver.fail(node, `${name} is not supported. ${suggest(name, Object.keys(FUNCTIONS))}`);
+  const run = FUNCTIONS[name] ?? resolver.fail(node, unsupported(name));
   return run(new Call(resolver.open(node.child(name)), landing, resolver));
 }
 

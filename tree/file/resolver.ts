@@ -1,3 +1,4 @@
+import { spelling } from "../definition/shapes";
 import { DocumentError } from "../document";
 import { Deferred, type Later, gather, isRecord, whenKnown } from "../later";
 import { MAX_DEPTH, MAX_FILE_BYTES } from "../limits";
@@ -19,6 +20,8 @@ import {
 /** Answers one query of a variable. A node with no value lets the next choice count. */
 export interface Sources {
   answer(source: string, parameters: string[], address: string, asker: Node): Node;
+  /** What stands for any value of a source whose names a preview does not know. */
+  unknown(source: string): Later<string> | undefined;
   /** The fix for a query that has no value. */
   fixFor(source: string): string;
   /** The value of `Ref` or `GetAtt` for `Id` or `Id.Attribute`. */
@@ -40,9 +43,9 @@ class Unresolved extends Error {}
 /** Stands for a value whose fault has been reported. Like any unknown value, it passes the checks around it. */
 const FAULTY = new Deferred([undefined], () => undefined);
 
-const GUARDED_KEYS = new Set<unknown>(["environment", "buildArgs", "headers", "customParameters"]);
+const GUARDED_KEYS = new Set(["environment", "buildArgs", "headers", "customParameters"].map(spelling));
 /** Servers often take their key in the URL. */
-const GUARDED_URLS = /^(tools\.[\w-]+\.(mcp|serverUrl)|agents\.[\w-]+\.harness\.mcpServers(\[\d+\])?\.endpoint)$/;
+const GUARDED_URLS = /^(tools\.[^.]*\.(mcp|serverurl)|agents\.[^.]*\.harness\.mcpservers(\.\d+)?\.endpoint)$/;
 const MAX_STEPS = 200_000;
 const MAX_CHAIN = 3 * MAX_DEPTH;
 
@@ -150,6 +153,12 @@ export class Resolver {
     return this.fill(this.parse(opened), opened, landing);
   }
 
+  /** Like `resolve`, for a value that leaves the place where it was written. */
+  moved(node: Node, landing: Landing): unknown {
+    const value = this.resolve(node, landing);
+    return typeof value === "number" ? keepingDigits(value, this.siteOf(this.open(node)).asWritten(value)) : value;
+  }
+
   /** A value that becomes part of a text. Its faults are reported at `user`. */
   textOf(node: Node, landing: Landing, user: Node = node): Later<string> {
     const value = this.resolve(node, landing);
@@ -195,7 +204,7 @@ export class Resolver {
   private evaluate({ choices }: Variable, node: Node): Node {
     const { written, source } = choices[0] as Query;
     const message = `\${${written}} has no value. ${this.sources.fixFor(source)}`;
-    const found = this.firstOf(choices, node) ?? this.fail(node, message);
+    const found = this.firstOf(choices, node) ?? this.unknownOf(choices, node) ?? this.fail(node, message);
     if (!(found.value instanceof Deferred) || choices.some((choice) => !("source" in choice))) return found;
     return found.holding(this.siteOf(node).whenKnown(found.value, (known, site) => known ?? site.error(message)));
   }
@@ -214,6 +223,11 @@ export class Resolver {
     return undefined;
   }
 
+  private unknownOf(choices: Choice[], node: Node): Node | undefined {
+    const value = choices.map((choice) => "source" in choice && this.sources.unknown(choice.source)).find(Boolean);
+    return value ? node.holding(value) : undefined;
+  }
+
   private ask({ source, parameters, address }: Query, node: Node): Node {
     const word = (template: Template): string =>
       this.known(this.join(this.fill(template, node, { path: node.path, guarded: false }), node), node)
@@ -230,7 +244,8 @@ export class Resolver {
     if (template.some((part) => typeof part === "object")) return node.holding(written, "written");
     if (quoted) return node.holding(template.join(""));
     try {
-      return node.holding(JSON.parse(template.join("")) ?? undefined);
+      const text = template.join("").trim();
+      return node.holding(keepingDigits(JSON.parse(text) ?? undefined, text));
     } catch {
       return this.fail(node, "a fallback must be a variable, a number, true, false, null or quoted text. Quote it.");
     }
@@ -275,14 +290,17 @@ function within(outer: Landing, key: string | number): Landing {
   const path = [...outer.path, key];
   // The second step is an entry's key, which the user picks.
   const isSetting = path.length !== 2;
-  return {
-    path,
-    guarded: outer.guarded || (isSetting && GUARDED_KEYS.has(key)) || GUARDED_URLS.test(formatPath(path)),
-  };
+  const isGuarded =
+    (isSetting && GUARDED_KEYS.has(spelling(String(key)))) || GUARDED_URLS.test(spelling(path.join(".")));
+  return { path, guarded: outer.guarded || isGuarded };
 }
 
 const hasVariables = ({ value, provenance }: Node): boolean =>
   provenance === "written" && typeof value === "string" && value.includes("${");
+
+/** `1.10` and `012` stay text, which passes for a number where one is meant. */
+const keepingDigits = (value: unknown, written: string): unknown =>
+  /^-?[\d.]+$/.test(written) && String(value) !== written ? written : value;
 
 const isScalar = (value: unknown): boolean => ["string", "number", "boolean"].includes(typeof value);
 

@@ -1,9 +1,11 @@
+import { lambdaFunction } from "../definition/function";
 import { closest, quote, suggest } from "../suggest";
 import { functionWithDefaults, packageWithDefaults, roleByArn } from "./functions";
 import { functionId } from "./ids";
 import { intrinsicIn } from "./intrinsics";
 import type { Node } from "./node";
 import type { Outline } from "./outline";
+import { respelt } from "./spelling";
 
 const words = (text: string): string[] => text.split(" ");
 
@@ -90,7 +92,8 @@ function composeFunctions(root: Node, outline: Outline): Node | undefined {
   const composed = new Map<string, Node>();
   for (const [key, entry] of outline.functions(root)) {
     if (composed.has(key)) outline.error(entry, "is declared twice. Remove one, or rename it.");
-    composed.set(key, outline.isMap(entry) ? functionWithDefaults(entry, root, outline) : entry);
+    const own = respelt(entry, lambdaFunction, outline);
+    composed.set(key, outline.isMap(own) ? functionWithDefaults(own, root, outline) : own);
   }
   return written.composed(Object.fromEntries(composed));
 }

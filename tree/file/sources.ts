@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Document, DocumentError, readText } from "../document";
 import type { Ai } from "../generated/types";
-import { type Later, whenKnown } from "../later";
+import { type Later, UNKNOWN_ENTRIES, whenKnown } from "../later";
 import { closest, quote, suggest } from "../suggest";
 import { readDotenv } from "./dotenv";
 import { type Identified, generatedIds } from "./ids";
@@ -61,6 +61,10 @@ export class FileSources implements Sources {
     return asker.holding(this.reference(name, asker, candidates));
   }
 
+  unknown(source: string): Later<string> | undefined {
+    return source === "param" ? own(this.inputs.params, UNKNOWN_ENTRIES) : undefined;
+  }
+
   fixFor(source: string): string {
     const { stage } = this.inputs;
     const fixes: Record<string, string> = {
@@ -103,7 +107,7 @@ export class FileSources implements Sources {
 
   reference(name: string, asker: Node, alsoLikely: string[] = []): Later<string> {
     const { references = {} } = this.inputs;
-    const given = own(references, name);
+    const given = own(references, name) ?? own(references, UNKNOWN_ENTRIES);
     if (given !== undefined) return given;
     const meant = closest(name, [...Object.keys(references), ...alsoLikely]);
     return this.resolver.fail(
