@@ -104,6 +104,17 @@ export class Site {
     return { value: document.value, site: new Site(this.report, { folder: path.dirname(file), locate }, this.path) };
   }
 
+  /** Reads YAML or JSON that is given as text. The new site knows how its numbers were written. */
+  readInline(text: string): { value: unknown; site: Site } | undefined {
+    const document = this.attempt("the text", () => new Document(text));
+    if (!document) return undefined;
+    const locate: Origin["locate"] = (inner) => ({
+      ...this.origin.locate(inner),
+      written: document.positionOf(inner.slice(this.path.length)).written,
+    });
+    return { value: document.value, site: new Site(this.report, { folder: this.origin.folder, locate }, this.path) };
+  }
+
   /** Runs `read`, and reports it here if the named document is unreadable. */
   attempt<T>(name: string, read: () => T): T | undefined {
     try {

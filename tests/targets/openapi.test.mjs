@@ -228,6 +228,29 @@ describe("an OpenAPI spec's schemas", () => {
     );
   });
 
+  it("makes a merged bound exclusive only if the narrower one was", () => {
+    const merged = (...allOf) => sentBody(posting({ ...INTEGER, allOf }));
+    const [above0, from5] = [{ minimum: 0, exclusiveMinimum: true }, { minimum: 5 }];
+    assert.deepEqual(merged(above0, from5), { ...INTEGER, minimum: 5 });
+    assert.deepEqual(merged(from5, above0), { ...INTEGER, minimum: 5 });
+    const [upTo9, below9] = [false, true].map((exclusiveMaximum) => ({ maximum: 9, exclusiveMaximum }));
+    assert.deepEqual(merged(upTo9, below9), { ...INTEGER, ...below9 });
+    assert.deepEqual(merged({ maximum: 20, exclusiveMaximum: false }, below9), { ...INTEGER, ...below9 });
+  });
+
+  it("leaves out enums that exclude each other, and says so", () => {
+    const openapi = posting({ ...STRING, allOf: [{ enum: ["pet"] }, { enum: ["cat"] }] });
+    assert.deepEqual(sentBody(openapi), STRING);
+    assert.match(JSON.stringify(readTool({ openapi }).problems), /no value in common/);
+  });
+
+  it("warns once of ids that many models refuse", () => {
+    const operation = (operationId) => ({ operationId, responses: OK });
+    const openapi = spec({ "/books": { get: operation("books.list"), post: operation("books.create") } });
+    const expected = { [`${AT}.paths["/books"].get.operationId`]: /many models and clients refuse.* 1 more\.$/ };
+    assertProblems(readTool({ openapi }), expected, "warning");
+  });
+
   it("reduces the unions that are one shape", () => {
     const [nullable, choice] = [{ anyOf: [STRING, { type: "null" }] }, { oneOf: [{ const: 1 }, { const: 2 }] }];
     assert.deepEqual(sentBody(posting(nullable)), { ...STRING, nullable: true });

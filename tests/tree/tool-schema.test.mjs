@@ -34,6 +34,22 @@ const $defs = {
 const PLACE = object({ city: text }, { required: ["city"] });
 
 describe("a tool's schema", () => {
+  it("names values with the digits that were written, in a file and in text", () => {
+    const written = `name: say
+description: Says.
+inputSchema:
+  properties:
+    zip: { type: string, enum: [01234, 1.10], default: 01234 }
+    id: { type: integer, enum: [1234567890123456789, 7] }`;
+    for (const { tools, problems } of [read(written), read("tools.yml", { "tools.yml": written })]) {
+      assertProblems({ problems }, { "inputSchema.properties.id.enum[0]": /more digits/ }, "warning");
+      assert.deepEqual(tools[0].inputSchema.properties, {
+        id: described("integer", 'One of: "1234567890123456789", 7.'),
+        zip: described("string", 'One of: "01234", "1.10". Default: "01234".'),
+      });
+    }
+  });
+
   const CONVERTED = {
     "a Pydantic 2 optional": [{ anyOf: [ref("Place"), { type: "null" }], default: null }, PLACE],
     "a Pydantic 1 reference": [

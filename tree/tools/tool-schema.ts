@@ -1,4 +1,3 @@
-import { Document } from "../document";
 import { Deferred, type Later, gather, isRecord, whenKnown } from "../later";
 import type { Site } from "../site";
 import { quote, suggest } from "../suggest";
@@ -6,6 +5,7 @@ import { MAX_DOCUMENT_BYTES, sizeOf } from "./api-document";
 import { type SchemaNode, convertSchema } from "./json-schema";
 import { Expansion, TooLarge } from "./json-schema/expansion";
 import { joinSentences } from "./json-schema/keywords";
+import { isPortable, notPortable } from "./tool-name";
 
 export type { SchemaNode };
 
@@ -32,12 +32,8 @@ const isText = (value: unknown): value is Later<string> =>
 /** Reads `toolSchema`: tools given inline, as JSON text, or in a file. */
 export function readToolSchema(written: unknown, site: Site): ToolDefinition[] | undefined {
   if (typeof written !== "string") return readTools(written, site);
-  if (/^\s*[[{]|\n/.test(written)) {
-    const document = site.attempt("the text", () => new Document(written));
-    return document && readTools(document.value, site);
-  }
-  const file = site.readDocument(written);
-  return file && readTools(file.value, file.site);
+  const document = /^\s*[[{]|\n/.test(written) ? site.readInline(written) : site.readDocument(written);
+  return document && readTools(document.value, document.site);
 }
 
 function readTools(value: unknown, site: Site): ToolDefinition[] | undefined {
@@ -96,9 +92,8 @@ function readName(name: unknown, site: Site, names: Set<string>): string | undef
   if (typeof name !== "string" || name === "") return site.error("must be the tool's name, as plain text.");
   if (names.has(name)) return site.error(`${quote(name)} is the name of an earlier tool too. Rename one.`);
   names.add(name);
-  if (!/^[\w-]+$/.test(name)) {
-    site.warn(`${quote(name)} has characters that many models and clients refuse. Use only A-Z, a-z, 0-9, _ and -.`);
-  } else if (name.includes("___")) {
+  if (!isPortable(name)) site.warn(notPortable(name));
+  else if (name.includes("___")) {
     site.warn(`${quote(name)} contains "___", at which handlers split the target's name from the tool's. Rename it.`);
   }
   return name;

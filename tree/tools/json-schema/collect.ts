@@ -61,7 +61,9 @@ function readKeyword(part: Part, schema: Part, name: string): Facts | undefined 
       return readItems(part, schema);
     case "const":
     case "enum":
-      return readValues(part);
+      return readValues(part, schema);
+    case "default":
+      return facts({ notes: [[keyword, literal(part, schema)]] });
     case "$ref": {
       const target = part.follow();
       return target ? collect(target, name) : facts({ faulty: true });
@@ -121,8 +123,19 @@ function readItems(part: Part, schema: Part): Facts {
   return isRest ? note(part, "additionalItems") : facts({ items: [part] });
 }
 
-function readValues(part: Part): Facts {
-  const all = part.name === "const" ? [part.plain(false)] : (part.plain(false) as unknown[]);
+/** A value that a schema names. YAML reads the text `01234` as a number, and rounds one of over 15 digits. */
+function literal(part: Part, schema: Part): unknown {
+  const value = part.plain(false);
+  if (typeof value !== "number") return value;
+  const types = [(schema.value as Record<string, unknown>).type].flat().filter((type) => type !== "null");
+  const type = types.length === 1 && typeof types[0] === "string" && types[0].toLowerCase();
+  const isRounded = type === "integer" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (isRounded) part.warn("has more digits than many clients keep in a number. Give this schema type: string.");
+  return type === "string" || isRounded ? part.place().asWritten(value) : value;
+}
+
+function readValues(part: Part, schema: Part): Facts {
+  const all = (part.name === "const" ? [part] : part.children()).map((item) => literal(item, schema));
   if (holdsDeferred(all)) return facts({ notes: [["enum", all]] });
   const values = all.filter((value) => value !== null);
   return facts({ values, nullable: values.length < all.length });

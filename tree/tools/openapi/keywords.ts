@@ -13,11 +13,7 @@ const NUMBERS = new Set([...LOWER_BOUNDS, ...UPPER_BOUNDS, "multipleOf"]);
 
 /** A schema's keywords that hold no schema, each with a value of the type that OpenAPI gives it. */
 export function plainFieldsOf(node: Node): Json {
-  const fields = pick(node.fields, PLAIN);
-  for (const key of Object.keys(fields)) {
-    if (NUMBERS.has(key)) fields[key] = numberAt(node.at(key), key);
-    if (fields[key] === undefined) delete fields[key];
-  }
+  const fields = pick(node.hasAny(NUMBERS) ? withNumbers(node) : node.fields, PLAIN);
   if (typeof fields.type === "string") fields.type = fields.type.toLowerCase();
   if (!Array.isArray(fields.required) || fields.required.length === 0) delete fields.required;
   else
@@ -37,11 +33,29 @@ export function plainFieldsOf(node: Node): Json {
   return fields;
 }
 
+function withNumbers(node: Node): Json {
+  const numbers = Object.keys(pick(node.fields, [...NUMBERS])).map((key) => [key, numberAt(node.at(key), key)]);
+  return { ...node.fields, ...Object.fromEntries(numbers) };
+}
+
 function numberAt({ value, site }: Node, keyword: string): unknown {
   // Before 3.1, an exclusive bound is a flag beside the plain one.
   if (value instanceof Deferred || (typeof value === "boolean" && keyword.startsWith("exclusive"))) return value;
   const number = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
   return Number.isFinite(number) ? number : site.warn("is not a number, so it is left out. Correct or remove it.");
+}
+
+const FLAGGED_BOUNDS = { minimum: "exclusiveMinimum", maximum: "exclusiveMaximum" };
+
+/** Before 3.1, a flag makes the bound beside it exclusive. Of two parts' flags, only that of the narrower bound holds. */
+export function dropWiderFlags(outer: Json, inner: Json): void {
+  for (const [bound, flag] of Object.entries(FLAGGED_BOUNDS)) {
+    if (outer[bound] === undefined || inner[bound] === undefined) continue;
+    const narrowest = narrower(bound, outer[bound], inner[bound]);
+    for (const part of [outer, inner])
+      if (typeof part[flag] === "boolean" && part[bound] !== narrowest) part[flag] = undefined;
+    if (outer[flag] === false && inner[flag] === true) outer[flag] = true;
+  }
 }
 
 /** The value of a keyword that two parts of one schema both have. */

@@ -1,6 +1,7 @@
 import type picomatchType from "picomatch";
 import type { Site } from "../../site";
 import { quote } from "../../suggest";
+import { isPortable, notPortable } from "../tool-name";
 import type { Node } from "./node";
 
 export interface Operation {
@@ -100,12 +101,17 @@ export function checkNames(operations: readonly Operation[]): void {
     }
     holders.set(name, operation);
   }
-  const renamed = operations.filter(({ id, name }) => id && id !== name);
-  const [first] = renamed;
-  first?.node.site
-    .at("operationId")
-    .warn(
-      `has characters that a tool's name cannot, so the tool is ${quote(first.name)}.` +
-        (renamed.length > 1 ? ` The same goes for ${renamed.length - 1} more.` : ""),
-    );
+  warnOnce(
+    operations.filter(({ id, name }) => id && id !== name),
+    (name) => `has characters that a tool's name cannot, so the tool is ${quote(name)}.`,
+  );
+  warnOnce(
+    operations.filter(({ id, name }) => id === name && !isPortable(name)),
+    notPortable,
+  );
+}
+
+function warnOnce([first, ...more]: Operation[], message: (name: string) => string): void {
+  const others = more.length > 0 ? ` The same goes for ${more.length} more.` : "";
+  first?.node.site.at("operationId").warn(message(first.name) + others);
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "../../later";
 import type { Site } from "../../site";
 import { ANNOTATIONS, type Composition, decompose } from "./composition";
-import { CONSTRAINTS, narrower, plainFieldsOf } from "./keywords";
+import { CONSTRAINTS, dropWiderFlags, narrower, plainFieldsOf } from "./keywords";
 import { type Json, type Node, pick } from "./node";
 
 /** What a schema leads to. */
@@ -126,6 +126,7 @@ export class Schemas {
     const all = parts.map(plainFieldsOf).concat(reduced.map((part) => pick(part, ["type", "enum", "not"])));
     const schema = all.shift() ?? {};
     for (const fields of all) {
+      dropWiderFlags(schema, fields);
       for (const [keyword, value] of Object.entries(fields)) {
         const before = schema[keyword];
         if (before !== undefined && CONSTRAINTS.includes(keyword) && !isDeepStrictEqual(before, value)) {
@@ -136,6 +137,11 @@ export class Schemas {
     }
     if (Array.isArray(schema.type) && schema.type.length === 0) {
       parts[0]?.site.error("combines types that no value has at once. Give the parts of its allOf one type.");
+    }
+    if (all.length > 0 && !nullable && Array.isArray(schema.enum) && schema.enum.length === 0) {
+      // Specs often mean a subtype's enum to override its parent's, and nothing says which part is which.
+      parts[0]?.site.warn("combines enums that have no value in common, so they are left out. Keep one of them.");
+      delete schema.enum;
     }
     if (notes.length > 0 && typeof (schema.description ?? "") === "string") {
       schema.description = [schema.description ?? [], notes].flat().join(" ");
