@@ -36,7 +36,7 @@ export default defineConfig(
   { files: ["**/*.js", "**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   layer("tree", ["runtime/catalogue"], ["@pulumi", "@aws-sdk"]),
   layer("components", ["tree"]),
-  layer("provider", ["components"]),
+  layer("provider", ["components", "tree"]),
   layer("policy", []),
   layer("runtime", []),
   layer("local", []),

@@ -5,8 +5,7 @@ import { InvalidTreeError } from "./errors";
 const claimed = new WeakMap<object, Set<string>>();
 
 /** Pulumi lets two components share a name if their parents differ in type, but names in AWS leave the parents out. */
-export function claimName(type: string, name: string): void {
-  const run = pulumi.runtime.getMonitor() ?? {};
+export function claimName(type: string, name: string, run: object = pulumi.runtime.getMonitor() ?? {}): void {
   const names = claimed.get(run) ?? new Set();
   const id = `${type.split(":").at(-1)} named ${JSON.stringify(name)}`;
   if (names.has(id)) {

@@ -1,5 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 import { peek } from "../components/inputs";
+import { UNKNOWN_ENTRIES } from "../tree/later";
 import { type TypeSpec, partOf } from "./schema";
 
 /** Turns each Output of a map or list, where the schema allows one, into a map or list of Outputs. */
@@ -17,10 +18,11 @@ export async function spreadCollections(value: unknown, declared: TypeSpec): Pro
 
 async function spread(whole: pulumi.Output<unknown>, { items, additionalProperties }: TypeSpec): Promise<unknown> {
   if (!items && !additionalProperties) return whole;
-  const known = await peek(whole);
+  const known = await peek(whole.apply((value) => value ?? null));
   // Only a preview lacks the value. It shows one unknown entry in the place of all.
-  if (known === undefined) return items ? [whole] : { unknown: whole };
-  if (typeof known !== "object" || known === null) return whole;
+  if (known === undefined) return items ? [whole] : { [UNKNOWN_ENTRIES]: whole };
+  if (known === null) return null;
+  if (typeof known !== "object") return whole;
   const keepingSecrecy = (part: unknown): unknown => whole.apply(() => part);
   if (Array.isArray(known)) return known.map(keepingSecrecy);
   return Object.fromEntries(Object.entries(known).map(([key, part]) => [key, keepingSecrecy(part)]));

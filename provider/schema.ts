@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { spelling } from "../tree/definition/shapes";
 
 export interface TypeSpec {
   type?: string;
@@ -40,13 +41,11 @@ function pick(value: unknown, type: TypeSpec): unknown {
   return value;
 }
 
-/** Python leaves the keys inside a union in snake_case. */
-const spelling = (key: string): string => key.replaceAll("_", "").toLowerCase();
-
 /** The type of an item, entry or property. Free-form data and unknown keys have none. */
 export function partOf(declared: TypeSpec, key: string): TypeSpec | undefined {
   const fullForm = declared.oneOf?.find((option) => resolve(option).type === "object");
   const { items, additionalProperties, properties = {} } = resolve(fullForm ?? declared);
+  // Python leaves the keys inside a union in snake_case.
   const property = Object.entries(properties).find(([name]) => spelling(name) === spelling(key));
   return items ?? additionalProperties ?? property?.[1];
 }

@@ -8,7 +8,7 @@ import {
   splitNames,
 } from "../runtime/catalogue";
 import type { Environment } from "./environment";
-import { type Later, gather } from "./later";
+import { type Later, UNKNOWN_ENTRIES, gather } from "./later";
 import type { Site } from "./site";
 import { quote, suggest } from "./suggest";
 
@@ -48,7 +48,8 @@ export function readBuiltinSettings(
   const provider = site.whenKnown(all.CLOUD_PROVIDER ?? "", (known, knownSite) => {
     for (const tool of tools) {
       const missing = missingSettings(tool, { ...present, CLOUD_PROVIDER: known }).join(", and ");
-      if (missing) knownSite.error(`${tool.name} needs ${missing}. Put keys in secrets and the rest in environment.`);
+      if (missing && !all[UNKNOWN_ENTRIES])
+        knownSite.error(`${tool.name} needs ${missing}. Put keys in secrets and the rest in environment.`);
     }
     return known;
   });

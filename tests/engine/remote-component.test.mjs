@@ -90,6 +90,35 @@ describe("a component that the provider constructs", () => {
     assert.match((await project.succeed("stack", "export", "--show-secrets")).stdout, /hunter2/);
   });
 
+  it("previews params, references and secrets that are unknown as a whole, and takes a map that proves absent", async () => {
+    const project = await projectWith(`
+      const later = (value) => logs.arn.apply(() => value);
+      const logs = new LogGroup("logs");
+      remote("Ai", "filed", { file: "ai.yml", params: later({ owner: "Ada" }), references: later({ Team: "sales" }) });
+      remote("Gateway", "search", {
+        tools: { web: { builtin: "vesearch", secrets: later({ TOOL_VESEARCH_ENDPOINT: "bot", TOOL_VESEARCH_API_KEY: "key" }) } },
+        tags: later(undefined),
+      });`);
+    project.write({ "ai.yml": 'ai: { gateways: { main: { description: !Sub "${param:owner} of ${Team}" } } }' });
+    await project.succeed("up", "--yes");
+    const gatewayOf = async (name) => (await childrenOf(project, name)).find(({ type }) => type.endsWith("Gateway"));
+    assert.equal((await gatewayOf("filed")).inputs.description, "Ada of sales");
+    assert.equal((await gatewayOf("search")).inputs.tags, undefined);
+  });
+
+  it("refuses at preview a second component of one name, and an asset for a path", async () => {
+    const project = await projectWith(`
+      remote("Ai", "shop", ${TREE});
+      remote("Ai", "shop", ${TREE}, { parent: new pulumi.ComponentResource("shop:index:Team", "team") });`);
+    assert.match((await project.local("preview")).output, /another Ai named "shop"/);
+    project.write(
+      program('remote("Ai", "shop", { tools: { api: { openapi: new pulumi.asset.FileAsset("echo.mjs") } } });'),
+    );
+    const { output } = await project.local("preview");
+    assert.match(output, /is an asset.*Give the file's path/);
+    assert.doesNotMatch(output, /__pulumiAsset|not an OpenAPI spec|must be a file's path/);
+  });
+
   it("stops without a stack trace when a child cannot be created, and goes on from there", async () => {
     const project = await projectWith(`remote("Ai", "shop", ${TREE});`);
     const env = { AGENTCORE_LOCAL_FAIL_CREATE: "shop.gateway.default.tool.say" };

@@ -11,6 +11,7 @@ import {
   parseSkillReference,
 } from "../../runtime/catalogue/skills";
 import { readText } from "../document";
+import { UNKNOWN_ENTRIES } from "../later";
 import type { Site } from "../site";
 import { quote } from "../suggest";
 
@@ -59,7 +60,7 @@ function checkReference(entry: string, settings: Settings, site: Site): true | u
     );
   }
   const keys = accessKeys(settings);
-  if (!namesSpace(entry) || valuesFor(keys, settings)) return true;
+  if (!namesSpace(entry) || valuesFor(keys, settings) || settings[UNKNOWN_ENTRIES]) return true;
   return site.error(`a skill space needs ${describeNeed(keys)}. Add them to secrets.`);
 }
 
