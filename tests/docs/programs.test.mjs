@@ -4,11 +4,11 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { transformSync } from "esbuild";
 import { describe, it } from "mocha";
-import { run } from "../support/cli.mjs";
 import { deploy } from "../support/deploy.mjs";
-import { startDev } from "../support/dev.mjs";
-import { codeBlocks, readPage } from "../support/docs.mjs";
+import { startDev, until } from "../support/dev.mjs";
+import { codeBlocks, readPage, shellBlock } from "../support/docs.mjs";
 import { folderWith, repository } from "../support/folders.mjs";
+import { argumentsOf, linkCommand, runShell } from "./shell.mjs";
 
 describe("the manual's programs", () => {
   it("shows the quick start in the README as `npm start` runs it", () => {
@@ -18,13 +18,19 @@ describe("the manual's programs", () => {
   it("serves the tree of the page on `dev`, and answers its call", async () => {
     const page = "docs/local-development.md";
     const fixtures = ["handlers/pricing.ts", "pricing.tools.json"];
-    const dev = await startDev({
+    const [serve, call] = shellBlock("docs/local-development.md", "second terminal").split(/\n(.*)/s);
+    const [program, command, ...args] = await argumentsOf("npx", serve);
+    // `startDev` runs this on a free port, since the default one may be in use.
+    assert.deepEqual([program, command], ["pulumi-agentcore", "dev"]);
+    const files = {
       ...Object.fromEntries(fixtures.map((file) => [file, readPage(`tests/fixtures/docs/${file}`)])),
       "ai.yml": codeBlocks(page, "yaml")[0].code,
-    });
+    };
+    const dev = await startDev(files, { args });
     try {
-      const [, ...words] = /^npx pulumi-agentcore (call) (\S+) '(.+)'/m.exec(codeBlocks(page, "sh")[0].code);
-      assert.equal(JSON.parse((await run(dev.folder, words)).stdout).price, 2.5);
+      linkCommand(dev.folder);
+      assert.equal(JSON.parse(await runShell(dev.folder, call)).price, 2.5);
+      await until(() => dev.output.includes("prices___get_price", dev.output.indexOf("Serving ")));
     } finally {
       await dev.stop();
     }
