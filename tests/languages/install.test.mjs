@@ -1,25 +1,19 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { before, describe, it } from "mocha";
 import { localCloudFile } from "../../dist/cli/local/paths.js";
 import { LocalCloud } from "../../dist/local/cloud.js";
-import { engineFolder } from "../support/engine.mjs";
+import { runOnLocalCloud } from "../docs/local-cloud.mjs";
+import { argumentsOf, runShell } from "../docs/shell.mjs";
+import { shellBlock } from "../support/docs.mjs";
 import { folderWith, repository, writeFiles } from "../support/folders.mjs";
 import { assertSellsCoffee, pulumi, run } from "../support/languages.mjs";
 
-const POLICY_PACK = ["--policy-pack", "node_modules/pulumi-agentcore/policy"];
-
 const copyExample = (name, folder) => fs.cpSync(path.join(repository, "examples", name), folder, { recursive: true });
 
-function local(folder, ...args) {
-  const env = { PATH: engineFolder + path.delimiter + process.env.PATH };
-  return run(folder, "npx", ["--no", "pulumi-agentcore", "local", ...args], env);
-}
-
-async function deploys(folder, ...args) {
-  const output = await local(folder, "up", "--yes", "--skip-preview", ...args);
+async function deploys(folder, script) {
+  const output = await runOnLocalCloud(folder, script);
   await assertSellsCoffee(LocalCloud.open({ file: localCloudFile(folder) }).store);
   return output;
 }
@@ -27,21 +21,26 @@ async function deploys(folder, ...args) {
 async function pack(...args) {
   const folder = folderWith();
   const output = await run(repository, "npm", ["pack", "--json", "--pack-destination", folder, ...args]);
-  const [{ filename, files }] = JSON.parse(output);
-  return { tarball: path.join(folder, filename), files: files.map((file) => file.path) };
+  const [{ files }] = JSON.parse(output);
+  return { folder, files: files.map((file) => file.path) };
 }
 
-/** A repository with the sources as they are now, committed or not. */
-async function gitUrl() {
-  const folder = folderWith();
+/** A folder whose `pulumi-agentcore` is a repository with the sources as they are now, committed or not. */
+async function folderWithRepository() {
+  const parent = folderWith();
+  const folder = path.join(parent, "pulumi-agentcore");
   const git = (...args) => run(repository, "git", [`--git-dir=${folder}`, `--work-tree=${repository}`, ...args]);
-  await run(folder, "git", ["init", "--bare"]);
+  await run(parent, "git", ["init", "--bare", folder]);
   await git("add", "--all");
   await git("-c", "user.name=Tests", "-c", "user.email=tests@example.com", "commit", "--message=Sources");
-  return `git+${pathToFileURL(folder)}`;
+  return parent;
 }
 
-const SOURCES = { "a tarball": async () => (await pack()).tarball, "a git URL": gitUrl };
+/** `pathTo` gives the folder that the manual calls /path/to. */
+const SOURCES = {
+  "a tarball": { install: shellBlock("docs/installing.md", ".tgz"), pathTo: async () => (await pack()).folder },
+  "a git URL": { install: shellBlock("docs/installing.md", "git+file:"), pathTo: folderWithRepository },
+};
 
 describe("installing", function () {
   this.timeout(1_200_000);
@@ -54,24 +53,24 @@ describe("installing", function () {
     );
   });
 
-  for (const [name, source] of Object.entries(SOURCES)) {
+  for (const [name, { install, pathTo }] of Object.entries(SOURCES)) {
     describe(`from ${name}`, () => {
       let folder;
 
       before(async () => {
         folder = folderWith({ "package.json": { private: true } });
-        await run(folder, "npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", await source()]);
+        await runShell(folder, install.replace("/path/to", await pathTo()));
       });
 
       it("runs the quick start, and the policy pack stops an open gateway", async () => {
         copyExample("quick-start", folder);
         writeFiles(folder, { "Pulumi.yaml": { name: "coffee", runtime: "nodejs" } });
-        assert.match(await deploys(folder, ...POLICY_PACK), /Policies:/);
+        assert.match(await deploys(folder, shellBlock("docs/installing.md", "local up")), /Policies:/);
 
         const program = fs.readFileSync(path.join(folder, "index.ts"), "utf8");
         const open = `gateways: { default: { authorizer: "NONE", tools: ["prices"] } }, tools:`;
         writeFiles(folder, { "index.ts": program.replace("tools:", open) });
-        await assert.rejects(local(folder, "preview", ...POLICY_PACK), /\[mandatory\]/);
+        await assert.rejects(runOnLocalCloud(folder, shellBlock("docs/policy.md", "pulumi preview")), /\[mandatory\]/);
       });
 
       it("serves a YAML program after pulumi package add", async () => {
@@ -79,9 +78,9 @@ describe("installing", function () {
         copyExample("yaml", folder);
         const project = fs.readFileSync(path.join(folder, "Pulumi.yaml"), "utf8");
         writeFiles(folder, { "Pulumi.yaml": project.replace(/^packages:\n.*\n/m, "") });
-        const provider = "./node_modules/pulumi-agentcore/provider";
-        await pulumi(folder, ["package", "add", provider], path.join(folder, "node_modules"));
-        await deploys(folder);
+        const args = await argumentsOf("pulumi", shellBlock("docs/installing.md", "package add ./node_modules/"));
+        await pulumi(folder, args, path.join(folder, "node_modules"));
+        await deploys(folder, "npx pulumi-agentcore local up --skip-preview");
       });
     });
   }

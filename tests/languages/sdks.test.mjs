@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { before, describe, it } from "mocha";
+import { argumentsOf } from "../docs/shell.mjs";
+import { shellBlock } from "../support/docs.mjs";
 import { repository } from "../support/folders.mjs";
 import {
   assertSellsCoffee,
   assertTakesOver,
   contentOf,
   languageExample,
-  providerFolder,
   pulumi,
   run,
   typescriptExample,
@@ -41,7 +42,11 @@ const LANGUAGES = {
   },
   java: {
     program: "src/main/java/coffee/App.java",
-    setUp: (folder) => pulumi(folder, ["package", "add", providerFolder]).then(() => undefined),
+    async setUp(folder) {
+      const args = await argumentsOf("pulumi", shellBlock("docs/installing.md", "package add /path/to/"));
+      const inThisClone = args.map((word) => word.replace("/path/to/pulumi-agentcore/", repository));
+      await pulumi(folder, inThisClone);
+    },
   },
 };
 
