@@ -7,6 +7,7 @@ import { buildWithGo, NEWEST_CLI, PINNED_ENGINE } from "./go-build";
 import { withLaunchers } from "./launchers";
 
 const PYTHON_HOST = "pulumi-sdk-python=3.125.0";
+const ACTIONLINT = "actionlint=1.7.12";
 
 /** The usual engine, with Pulumi's Python host from conda-forge unless it has one. */
 export async function engineWithPython(): Promise<string> {
@@ -22,6 +23,11 @@ export async function newestEngine(): Promise<string> {
   const engine = await withLaunchers(await combined(`${NEWEST_CLI.name}-over-${PINNED_ENGINE.name}`, cli, pinned));
   if (process.versions.node.startsWith("24.")) return engine;
   return [engine, path.join(await fromCondaForge("nodejs=24"), "bin")].join(path.delimiter);
+}
+
+/** The folder of actionlint, which the tests run on GitHub workflows. */
+export async function actionlint(): Promise<string> {
+  return path.join(await fromCondaForge(ACTIONLINT, "--no-deps"), "bin");
 }
 
 /** One folder with the files of several, where the first of a name wins. */
