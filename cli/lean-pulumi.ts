@@ -9,7 +9,10 @@ export function leanPulumi(): void {
     const file = require.resolve(name);
     require.cache[file] ??= Object.assign(new Module(file), { filename: file, loaded: true });
   }
-  // The SDK captures a stack trace for every promise, and formats a whole one for every resource.
+  // To explain leaks, the SDK wraps each of its promises in two more, and keeps an error for it.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- It must load after the lines above.
+  require("@pulumi/pulumi/runtime/debuggable").debuggablePromise = (promise: unknown): unknown => promise;
+  // It also formats a whole stack trace for every resource.
   Error.stackTraceLimit = 0;
   Error.prepareStackTrace = (error) => String(error);
 }

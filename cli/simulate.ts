@@ -19,13 +19,20 @@ export async function simulate({ stage, ...args }: FileArguments, read: Result, 
   // Without an engine, Pulumi writes progress to stdout, which is for results.
   const { log } = console;
   console.log = console.error;
+  process.once("beforeExit", stalled);
   try {
     return (await deployProgram(() => new Ai("ai", withStandIns(args, read)), options, watch)).cloud;
   } catch (error) {
     throw pulumi.RunError.isInstance(error) || error instanceof CloudError ? new Failure(error.message) : error;
   } finally {
     console.log = log;
+    process.off("beforeExit", stalled);
   }
+}
+
+/** `leanPulumi` turns off the SDK's own check, without which a stall would end the command as a success. */
+function stalled(): never {
+  throw new Error("The deployment waits for a value that never comes.");
 }
 
 /** There is no AWS to read SSM parameters from, so each one that was not given gets a stand-in and a warning. */
