@@ -37,18 +37,16 @@ function arnOf(model: string): ScopedArn {
 function grantsFor(model: Later<string>, context: Context): Statement[] {
   if (typeof model !== "string") return throughProfile(inScope(model, context, arnOf));
   if (model.includes(":application-inference-profile/")) return throughProfile(model);
+  if (/:(default-)?prompt-router\//.test(model)) return [allow([...INVOKE, "bedrock:GetPromptRouter"], [model])];
   const id = model.replace(/^arn:.*:inference-profile\//, "");
   if (id === model && !GEOGRAPHY.test(id)) return [allow(INVOKE, [arnOf(model)])];
-  return [
-    allow(INVOKE, [arnOf(model), foundationModel(id.replace(GEOGRAPHY, ""))]),
-    allow(["bedrock:GetInferenceProfile"], [arnOf(model)]),
-  ];
+  return throughProfile(arnOf(model), id.replace(GEOGRAPHY, ""));
 }
 
-/** For a profile whose ARN does not tell its model: whichever that is, but only by way of the profile. */
-function throughProfile(profile: Resource): Statement[] {
+/** A profile's model, or any if its ARN does not tell which. Only by way of the profile, so calls stay in its regions. */
+function throughProfile(profile: Resource, model = "*"): Statement[] {
   return [
     allow([...INVOKE, "bedrock:GetInferenceProfile"], [profile]),
-    allow(INVOKE, [foundationModel("*")], { ArnLike: { "bedrock:InferenceProfileArn": profile } }),
+    allow(INVOKE, [foundationModel(model)], { ArnLike: { "bedrock:InferenceProfileArn": profile } }),
   ];
 }

@@ -13,6 +13,7 @@ import { agentCoreTrust, createRole } from "../iam/role";
 import { inputs, peek, unlessEmpty } from "../inputs";
 import { memoryOf } from "../memory";
 import { modelGrants } from "../models";
+import { warnOfNewUrl } from "../new-url";
 import { Part } from "../part";
 import { agentCoreArn, parseArn } from "../scope";
 import { deliverTelemetry } from "../telemetry";
@@ -83,8 +84,13 @@ export class Agent extends pulumi.ComponentResource {
         environmentVariables: inputs(unlessEmpty(environment)),
         tags: inputs(spec.tags),
       },
-      owner.options({ dependsOn: peek(pulumi.output(sizeChecked)).then(() => role.policies) }),
+      owner.options({
+        dependsOn: peek(pulumi.output(sizeChecked)).then(() => role.policies),
+        // A change between a zip and an image replaces it, under the same name.
+        deleteBeforeReplace: true,
+      }),
     );
+    void warnOfNewUrl("agent", runtime, role);
     deliverTelemetry(owner, spec, runtime.agentRuntimeArn);
     if (spec.telemetry.logs?.retentionInDays ?? spec.telemetry.logs?.kmsKey) {
       // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few agents set it.

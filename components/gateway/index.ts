@@ -11,6 +11,7 @@ import { agentCoreTrust, createRole } from "../iam/role";
 import { allow } from "../iam/statements";
 import { inputs, unlessEmpty } from "../inputs";
 import { keyArnOf } from "../kms";
+import { warnOfNewUrl } from "../new-url";
 import { Part } from "../part";
 import { createTargets, planTarget } from "../targets";
 import { deliverTelemetry } from "../telemetry";
@@ -18,7 +19,6 @@ import type * as access from "./access";
 import { admissionOf, guardDepartures, targetNamesOf } from "./departures";
 import { planInterceptor } from "./interceptors";
 import { gatewayArnPattern, gatewayName, gatewayOwner } from "./name";
-import { warnOfNewUrl } from "./new-url";
 import type * as rateLimits from "./rate-limits";
 
 const TYPE = "agentcore:index:Gateway";
@@ -102,7 +102,7 @@ export class Gateway extends pulumi.ComponentResource {
       },
       owner.options({ dependsOn: ready.then((all) => all.flat()), replaceOnChanges: ["name"] }),
     );
-    void warnOfNewUrl(gateway, role);
+    void warnOfNewUrl("gateway", gateway, role);
 
     this.url = gateway.gatewayUrl;
     this.arn = gateway.gatewayArn;

@@ -12,6 +12,8 @@ import { deliverTelemetry } from "../telemetry";
 import { memoryName, memoryOwner, memoryRoleGrants } from "./grants";
 import { explainNewMemory, guard } from "./protection";
 
+const REMOVABLE_STEPS = ["extraction", "consolidation", "reflection"] as const;
+
 /** The memory of an entry of `memory`, or of an agent, created on first use. */
 export function memoryOf(spec: MemorySpec, context: Context): Memory {
   return context.once(spec, () => {
@@ -47,6 +49,10 @@ function createMemory(spec: NewMemory, owner: Owner): Memory {
     // A memory takes one change at a time, and one strategy of each built-in type, whatever its name.
     const key = strategy.type === "CUSTOM" ? `custom-${strategy.name}` : strategy.type.toLowerCase();
     const logicalName = `${owner.name}.${key}`;
+    // Removing a step replaces the strategy, and adding one does not, so each has a marker of its own.
+    for (const step of REMOVABLE_STEPS) {
+      if (strategy.configuration?.[step]) guard(owner, `${logicalName}.${step}`, spec, "");
+    }
     const resource: AgentcoreMemoryStrategy = new AgentcoreMemoryStrategy(
       logicalName,
       { memoryId: memory.id, ...inputs(strategy) },

@@ -12,7 +12,7 @@ import { zipOf } from "../support/served-stack.mjs";
 import { assertProblems, read } from "../support/trees.mjs";
 
 const runtimeOf = (stack) => stack.one("AgentcoreAgentRuntime");
-const may = (stack, action, arn) => isAllowed(stack.store, runtimeOf(stack).roleArn, action, arn);
+const may = (stack, ...request) => isAllowed(stack.store, runtimeOf(stack).roleArn, ...request);
 const readBot = (bot, files) => read({ agents: { bot } }, files);
 
 describe("an agent's settings", () => {
@@ -58,10 +58,19 @@ describe("an agent's settings", () => {
 
   it("may call only the models that it lists", async () => {
     const stack = await deploy({ agents: { bot: { models: ["us.amazon.nova-pro-v1:0"] } } });
-    const mayInvoke = (arn) => may(stack, "bedrock:InvokeModel", `arn:aws:bedrock:${arn}`);
-    assert.ok(mayInvoke("us-east-1:123456789012:inference-profile/us.amazon.nova-pro-v1:0"));
-    assert.ok(mayInvoke("us-west-2::foundation-model/amazon.nova-pro-v1:0"));
-    assert.ok(!mayInvoke("us-east-1::foundation-model/amazon.nova-lite-v1:0"));
+    const mayInvoke = (arn, context) => may(stack, "bedrock:InvokeModel", `arn:aws:bedrock:${arn}`, context);
+    const profile = "us-east-1:123456789012:inference-profile/us.amazon.nova-pro-v1:0";
+    const throughProfile = { "bedrock:InferenceProfileArn": `arn:aws:bedrock:${profile}` };
+    assert.ok(mayInvoke(profile));
+    assert.ok(mayInvoke("us-west-2::foundation-model/amazon.nova-pro-v1:0", throughProfile));
+    assert.ok(!mayInvoke("eu-west-1::foundation-model/amazon.nova-pro-v1:0"));
+    assert.ok(!mayInvoke("us-east-1::foundation-model/amazon.nova-lite-v1:0", throughProfile));
+  });
+
+  it("may read and call a prompt router that it lists", async () => {
+    const router = "arn:aws:bedrock:us-east-1:123456789012:default-prompt-router/amazon.nova:1";
+    const stack = await deploy({ agents: { bot: { models: [router] } } });
+    for (const action of ["GetPromptRouter", "InvokeModel"]) assert.ok(may(stack, `bedrock:${action}`, router), action);
   });
 
   it("has AWS's browser by default, a custom one by name, and none if false", async () => {

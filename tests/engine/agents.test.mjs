@@ -99,6 +99,44 @@ describe("changes to agents and memory, under the real engine", () => {
     assert.equal((await idsOf(project, "AgentcoreMemoryStrategy")).length, 2);
   });
 
+  it("replaces an agent that goes from a zip to an image and back, and warns of its new URL", async () => {
+    const around = { protocol: "MCP", endpoints: [{ name: "live" }], logs: { retentionInDays: 7, requests: true } };
+    const serving = (code) => program({ agents: { bot: { ...around, ...code } }, tools: { ask: { agent: "bot" } } });
+    const project = await engineProject({ ...serving({}), "agent.py": "1" });
+    await project.up();
+    for (const code of [{ artifact: { image: "123456789012.dkr.ecr.us-east-1.amazonaws.com/bot:1" } }, {}]) {
+      const before = await idsOf(project, "AgentcoreAgentRuntime");
+      project.write(serving(code));
+      assert.match((await project.succeed("up", "--yes")).output, /This agent is replaced, so its URL will change/);
+      const [id, ...others] = await idsOf(project, "AgentcoreAgentRuntime");
+      assert.deepEqual([before.includes(id), others], [false, []]);
+      assert.deepEqual(await idsOf(project, "AgentcoreAgentRuntimeEndpoint"), [`${id},live`]);
+      const [{ targetConfiguration }] = await statesOf(project, "AgentcoreGatewayTarget");
+      assert.ok(targetConfiguration.mcp.mcpServer.endpoint.includes(id));
+    }
+  });
+
+  it("adds a step to a custom strategy in place, and refuses to remove one", async () => {
+    const step = { appendToPrompt: "Keep orders.", modelId: "us.amazon.nova-pro-v1:0" };
+    const custom = (semanticOverride, more) => {
+      const strategies = [{ customMemoryStrategy: { name: "orders", configuration: { semanticOverride } } }];
+      return program({ memory: { chat: { strategies, ...more } } });
+    };
+    const both = { extraction: step, consolidation: step };
+    const project = await engineProject(custom({ extraction: step }));
+    await project.up();
+    project.write(custom(both));
+    assert.equal((await project.up()).replace, undefined);
+    project.write(custom({ extraction: step }));
+    const { status, output } = await project.local("up", "--yes");
+    assert.notEqual(status, 0);
+    assert.match(output, /first deploy it with deletionProtection:? false/);
+    project.write(custom(both, { deletionProtection: false }));
+    await project.up();
+    project.write(custom({ extraction: step }, { deletionProtection: false }));
+    assert.equal((await project.up()).replace, 1);
+  });
+
   it("replaces a browser and an interpreter, moves only unpinned endpoints, and keeps the pinned zip", async () => {
     const project = deployed.copy();
     const changes = {

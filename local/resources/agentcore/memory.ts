@@ -48,7 +48,26 @@ const memory = rules<Memory>({
   iamRaces: ({ memoryExecutionRoleArn: role }) => (role ? [`ValidationException: ${roleValidationFailed(role)}`] : []),
 });
 
-const strategy = rules<{ name: string; type: string; memoryId: string; configuration?: object }>({
+interface Strategy {
+  name: string;
+  type: string;
+  memoryId: string;
+  configuration?: Record<string, unknown>;
+  reflectionConfiguration?: object;
+}
+
+/** A custom strategy keeps its kind, and no step can be taken from a strategy. */
+function fixedSettings(before: Strategy, after: Strategy): string[] {
+  const [old, next] = [before.configuration ?? {}, after.configuration ?? {}];
+  const losesStep = ["extraction", "consolidation", "reflection"].some((step) => old[step] && !next[step]);
+  return [
+    ...["type", "memoryId"],
+    ...(losesStep || old.type !== next.type ? ["configuration"] : []),
+    ...(after.reflectionConfiguration ? [] : ["reflectionConfiguration"]),
+  ];
+}
+
+const strategy = rules<Strategy>({
   type: TYPES.strategy,
   naming: { property: "name", within: "memoryId", conflict: "ConflictException" },
   required: ["memoryId", "type"],
@@ -59,7 +78,7 @@ const strategy = rules<{ name: string; type: string; memoryId: string; configura
     "namespaceTemplates.*": NAMESPACE,
     "namespaces.*": NAMESPACE,
   },
-  createOnly: ["type", "memoryId"],
+  createOnly: fixedSettings,
   identify({ name }, { entropy }) {
     const id = idOf(name, entropy);
     return { id, memoryStrategyId: id };

@@ -63,6 +63,8 @@ function verifyArtifact({ agentRuntimeArtifact, roleArn }: Runtime, context: Con
   objectToRead(context, zip.code.s3.bucket, zip.code.s3.prefix);
 }
 
+const isImage = ({ agentRuntimeArtifact }: Runtime): boolean => Boolean(agentRuntimeArtifact.containerConfiguration);
+
 /** Tags are set by a call of their own, which makes no version. */
 function versionOf(state: Runtime, previous?: Runtime): string {
   if (!previous) return "1";
@@ -99,6 +101,7 @@ const runtime = rules<Runtime>({
     ...JWT_AUTHORIZER,
     ...TAGS,
   },
+  createOnly: (before, after) => (isImage(before) === isImage(after) ? [] : ["agentRuntimeArtifact"]),
   identify({ agentRuntimeName }, { place, entropy }) {
     const id = idOf(agentRuntimeName, entropy);
     const agentRuntimeArn = agentcoreArn(place, `runtime/${id}`);
