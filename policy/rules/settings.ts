@@ -25,10 +25,13 @@ export const policyEngineEnforced: Rule = {
   },
 };
 
-const SECRET_WORD = /(^|_)(SECRET|PASSWORD|PASSWD|PASSPHRASE|TOKEN|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY)(_|$)/;
+const SECRET_WORD = /((^|_)(PASSWD|PASSPHRASE|TOKEN|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEYS?)|SECRETS?|PASSWORD)(_|$)/;
 
 /** Names such as `TOKEN_URL` say something about a secret, and hold none. */
-const ABOUT_A_SECRET = /_(ARN|ID|NAME|URL|URI|ENDPOINT|PATH|FILE|HEADER|PROVIDER|LIMIT|BUDGET|COUNT|TTL)$/;
+const ABOUT_A_SECRET =
+  /^MAX_|_(ARN|ID|NAME|VERSION|TYPE|URL|URI|ENDPOINT|PATH|FILE|HEADER|PROVIDER|LIMIT|BUDGET|COUNT|TTL)$/;
+
+const URL_WITH_PASSWORD = /^[\w+.-]+:\/\/[^/:@]*:[^/@]+@/;
 
 function looksSecret(name: string): boolean {
   const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toUpperCase();
@@ -46,7 +49,8 @@ export const environmentNoSecrets: Rule = {
   check({ inputs }, { options: { allowedVariables = [] }, fail }) {
     for (const [name, { knownText }] of inputs.at("environmentVariables").entries()) {
       const isHarmless = knownText?.startsWith("arn:") || matchesAny(name, allowedVariables);
-      if (looksSecret(name) && !isHarmless) fail(`has a variable named ${JSON.stringify(name)}`);
+      const isSecret = looksSecret(name) || URL_WITH_PASSWORD.test(knownText ?? "");
+      if (isSecret && !isHarmless) fail(`has a variable named ${JSON.stringify(name)}`);
     }
   },
 };

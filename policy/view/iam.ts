@@ -36,12 +36,12 @@ function sourceConditions(statement: Value): [key: string, values: Value][] {
     .entries()
     .filter(([operator]) => BINDING_OPERATOR.test(operator))
     .flatMap(([, conditions]) => conditions.entries())
-    .filter(([key]) => /^aws:Source(Account|Arn|OrgID)$/i.test(key));
+    .filter(([key]) => /^aws:Source(Account|Arn|OrgID|OrgPaths)$/i.test(key));
 }
 
-/** The account or organization that a source's id or ARN names, unless it stands for any. */
+/** The account or organization that a source's id, path or ARN names, unless it stands for any. */
 function ownerIn(source: string): string | undefined {
-  const owner = source.startsWith("arn:") ? parseArn(source).account : source;
+  const owner = source.startsWith("arn:") ? parseArn(source).account : source.replace(/\/.*/, "");
   return hasWildcard(owner) ? undefined : owner;
 }
 

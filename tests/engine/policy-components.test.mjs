@@ -40,6 +40,16 @@ describe("the policy pack on the components, in a first preview", () => {
     ]);
   });
 
+  it("finds no secret in the environment of a harness that has a key", async () => {
+    const model = { provider: "openai", name: "small", apiKey: "hunter2", apiBase: "https://api.example.com/v1" };
+    const tree = { agents: { bot: { harness: { model }, environment: { DB_PASSWORD: "a" } } } };
+    const project = await engineProject({
+      "index.js": `new (require("pulumi-agentcore").Ai)("shop", ${JSON.stringify(tree)});`,
+    });
+    const { output } = await project.local("preview", ...withPack());
+    assert.deepEqual(output.match(/(?<=has a variable named )"\w+"/g), ['"DB_PASSWORD"']);
+  });
+
   it("reports the other faults that a tree can hold", async () => {
     const jwt = { discoveryUrl: "http://login.example.net/.well-known/openid-configuration", allowedClients: ["web"] };
     const oauth = { type: "OAUTH", provider: providerArn("oauth2"), scopes: ["*"] };

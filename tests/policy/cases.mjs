@@ -189,12 +189,14 @@ export const CASES = {
     fail: {
       "no condition": trusting(undefined),
       "any account's ARN": trusting({ ArnLike: { "aws:SourceArn": "arn:aws:bedrock-agentcore:*:*:*" } }),
+      "any organization's path": trusting({ "ForAnyValue:StringLike": { "aws:SourceOrgPaths": "o-*/r-ab12/*" } }),
       "a negation": trusting({ StringNotEquals: { "aws:SourceAccount": ACCOUNT } }),
       "a condition that may be absent": trusting({ StringEqualsIfExists: { "aws:SourceAccount": ACCOUNT } }),
       "everyone, for a gateway's role": (r) => [r.role({ trusted: trust(undefined, "*") }), r.gateway()],
     },
     pass: {
       "an account": trusting(OWN_ACCOUNT),
+      "a path": trusting({ "ForAnyValue:StringLike": { "aws:SourceOrgPaths": "o-a1b2c3d4e5/r-ab12/*" } }),
       "an ARN": trusting({ ArnLike: { "AWS:SourceARN": [arn("bedrock-agentcore", "*")] } }),
       "another service": (r) => [r.role({ trusted: trust(undefined, { Service: "lambda.amazonaws.com" }) })],
     },
@@ -293,9 +295,13 @@ export const CASES = {
     fail: {
       "an unknown value": (r) => variables({ DB_PASSWORD_PROD: r.unknown("a") })(r),
       "camel case": variables({ openaiApiKey: "a" }),
+      "words run together": variables({ PGPASSWORD: "a" }),
+      "a plural": variables({ API_KEYS: "a" }),
+      "a password in a URL": variables({ DATABASE_URL: "postgres://shop:a@db.example.com/orders" }),
     },
     pass: {
-      "names about secrets": variables({ SECRET_ARN: "a", TOKEN_URL: "b", MAX_TOKENS: "1" }),
+      "names about secrets": variables({ SECRET_ARN: "a", TOKEN_URL: "b", MAX_TOKENS: "1", TOKEN_TYPE: "c" }),
+      "a URL with a port": variables({ DATABASE_URL: "postgres://db.example.com:5432/orders?user=a@b" }),
       "an ARN": variables({ DB_SECRET: arn("secretsmanager", "secret:db-abcdef") }),
       listed: variables({ PAGE_TOKEN: "a" }),
     },
