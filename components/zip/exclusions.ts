@@ -25,7 +25,7 @@ export const CREDENTIAL_NAMES: readonly string[] = [
 export const isForbidden: Matcher = names(...FORBIDDEN_NAMES);
 
 /** Only a pattern that spells the name out adds these; `**` does not. */
-export const isCredential: Matcher = names(...CREDENTIAL_NAMES);
+export const isCredential: Matcher = names(...CREDENTIAL_NAMES, "*.env");
 
 /** What no deployed code needs, wherever it is. */
 export const isLitter: Matcher = names(

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import * as pulumi from "@pulumi/pulumi";
+import { unzipSync } from "fflate";
 import { describe, it } from "mocha";
 import { run } from "../support/cli.mjs";
 import { deploy } from "../support/deploy.mjs";
@@ -14,6 +16,25 @@ const ROLE = "arn:aws:iam::123456789012:role/existing";
 const IMAGE = "123456789012.dkr.ecr.us-east-1.amazonaws.com/bot:1";
 
 describe("a service's settings", () => {
+  it("keeps out of zips the files that it names, though this run reads none of them", async () => {
+    const text = `
+useDotenv: [settings.txt, config/live.env]
+custom:
+  unused: \${file(secrets.yml):password}
+  staged: \${file(./keys.\${opt:stage, 'dev'}.json)}
+  fallback: \${opt:stage, file('config/backup.yml'):stage}
+  broad: \${file(\${sls:stage}.yml)} \${file(\${opt:name})} \${file(package.json):version} \${file(echo.mjs)}
+functions: { echo: { handler: echo.handler, package: { patterns: ["config/l*"] } } }
+ai: {}`;
+    const secrets = "settings.txt config/live.env secrets.yml keys.dev.json keys.prod.json config/backup.yml".split(
+      " ",
+    );
+    const files = Object.fromEntries([...secrets, "data.yml", "package.json"].map((name) => [name, "{}"]));
+    const stack = await deploy({ file: "ai.yml" }, { files: { ...files, "ai.yml": text } });
+    const zipped = Object.keys(unzipSync(fs.readFileSync(stack.one("Function").code.file)));
+    assert.deepEqual(zipped.sort(), ["agent.py", "data.yml", "echo.mjs", "package.json"]);
+  });
+
   it("gives functions, and no agent, the provider's defaults", async () => {
     const stack = await deployFile(
       `

@@ -4,10 +4,11 @@ import { Document, DocumentError, readText } from "../document";
 import type { Ai } from "../generated/types";
 import { type Later, UNKNOWN_ENTRIES, whenKnown } from "../later";
 import { closest, quote, suggest } from "../suggest";
-import { readDotenv } from "./dotenv";
+import { dotenvFiles, readDotenv } from "./dotenv";
 import { type Identified, generatedIds } from "./ids";
 import { TREE_SCHEMA } from "./intrinsics";
 import { parseSecureValue } from "./lookups";
+import { filesNamedIn, isCode, staysOutOfZips } from "./named-files";
 import { Node } from "./node";
 import type { Outline } from "./outline";
 import type { Resolver, Sources } from "./resolver";
@@ -30,6 +31,7 @@ export class FileSources implements Sources {
   region?: string;
   private readonly resolver: Resolver;
   private readonly included = new Map<string, Node>();
+  private readonly dotenvFiles: string[];
   private dotenv?: Record<string, string>;
   private ids?: Map<string, Identified[]>;
 
@@ -39,6 +41,8 @@ export class FileSources implements Sources {
     private readonly outline: Outline,
   ) {
     this.resolver = outline.resolver;
+    this.dotenvFiles = dotenvFiles(outline.at(root, "useDotenv")?.value, inputs.stage, this.resolver.folder);
+    this.register([...this.dotenvFiles, ...filesNamedIn(root.value, this.resolver.folder)]);
   }
 
   answer(source: string, parameters: string[], address: string, asker: Node): Node {
@@ -166,10 +170,7 @@ export class FileSources implements Sources {
   }
 
   private environmentVariable(name: string, asker: Node): string | undefined {
-    this.dotenv ??= this.reading(asker, "a .env file", () => {
-      const setting = this.outline.at(this.root, "useDotenv");
-      return readDotenv(setting?.value, this.inputs.stage, this.resolver.folder, this.resolver.report.files);
-    });
+    this.dotenv ??= this.reading(asker, "a .env file", () => readDotenv(this.dotenvFiles));
     return own(process.env, name) ?? own(this.dotenv, name);
   }
 
@@ -192,14 +193,13 @@ export class FileSources implements Sources {
 
   private file(relative: string, asker: Node): Node {
     const file = path.resolve(this.resolver.folder, relative);
-    if (/\.[cm]?[jt]s$/i.test(file)) {
+    if (isCode(file)) {
       this.resolver.fail(
         asker,
         `${relative} is code, which is not run. Compute the value in the program, and give it in params.`,
       );
     }
-    // The files of a tree stay out of zips, but a Node project needs this one.
-    if (path.basename(file) !== "package.json") this.resolver.report.files.add(file);
+    if (staysOutOfZips(file)) this.register([file]);
     if (!fs.existsSync(file)) return asker.holding(undefined);
     const node =
       this.included.get(file) ??
@@ -207,10 +207,15 @@ export class FileSources implements Sources {
         const text = readText(file);
         if (!/\.(ya?ml|json|tfstate)$/i.test(file)) return asker.holding(text);
         const document = new Document(text, TREE_SCHEMA);
+        this.register(filesNamedIn(document.value, this.resolver.folder));
         return new Node(document.value, { file, document });
       });
     this.included.set(file, node);
     return node;
+  }
+
+  private register(files: string[]): void {
+    for (const file of files) this.resolver.report.files.add(file);
   }
 
   private reading<T>(asker: Node, name: string, read: () => T): T {
