@@ -36,6 +36,19 @@ describe("Node zips", () => {
       assert.deepEqual(call(await zip(root, "src/h.ts")), ["/", "A", "B"]);
     });
 
+    for (const [format, start] of Object.entries({ CommonJS: "", "a module": "await 0;" })) {
+      it(`resolve paths from the file that names them, as ${format}`, async () => {
+        const root = folderWith({
+          "h.ts": `${start} export { handler } from "./lib/a";`,
+          "lib/a.ts": `import fs from "node:fs";
+            const places = [require.resolve("./a.txt"), new URL(import.meta.resolve("./a.txt"))];
+            export const handler = () => places.map((place) => fs.readFileSync(place, "utf8"));`,
+          "lib/a.txt": "A",
+        });
+        assert.deepEqual(call(await zip(root, "h.ts")), ["A", "A"]);
+      });
+    }
+
     it("run with a __dirname of their own making, and with path aliases", async () => {
       const root = folderWith({
         "tsconfig.json": { compilerOptions: { paths: { "@lib/*": ["./lib/*"] } } },

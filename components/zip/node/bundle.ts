@@ -22,6 +22,12 @@ const SCRIPT = /\.[cm]?[jt]sx?$/;
 const REQUIRE_IN_MODULE = `import { createRequire as __createRequire } from "node:module";
 const require = __createRequire(import.meta.url);`;
 
+const RESOLVES_RELATIVE = /\b(require|import\.meta)\.resolve\(\s*["'`]\./;
+const RESOLVERS = `
+__location.resolvePath = require("node:module").createRequire(__location.filename).resolve;
+__location.resolve = (name) =>
+  (name.startsWith(".") ? new URL(name, __location.url) : require("node:url").pathToFileURL(__location.resolvePath(name))).href;`;
+
 /** Bundles the entry with all that can be bundled. `loaded` names packages that the code loads without an import. */
 export async function bundle(job: Job, own: Compiled, dependencies: Dependencies, loaded: string[]): Promise<Bundle> {
   const { source } = job;
@@ -97,10 +103,11 @@ function keepLocations(source: SourceCode, located: Set<string>): Plugin {
         if (!located.has(path)) return undefined;
         const name = nameIn(source.root, path);
         const place = JSON.stringify(fromEntry(source, name === source.entry ? source.deployedEntry : name));
+        const resolves = RESOLVES_RELATIVE.test(readText(path));
         const { outputFiles } = await build({
           entryPoints: [path],
-          define,
-          banner: { js: `const __location = __locate(${place});` },
+          define: resolves ? { ...define, "require.resolve": "__location.resolvePath" } : define,
+          banner: { js: `const __location = __locate(${place});${resolves ? RESOLVERS : ""}` },
           write: false,
           logLevel: "silent",
         });
