@@ -22,6 +22,10 @@ export function positionAt(root: Position, path: Path): Position {
   return position;
 }
 
+/** A number as text: as it was written, if that is known. */
+export const digitsOf = (value: number, written: string | undefined): string =>
+  written !== undefined && Number(written) === value ? written : String(value);
+
 /** Maps out valid YAML. An entry of a map is on the line of its key. */
 export function indexPositions(text: string): Position {
   const events = parseEvents(text, { maxDepth: MAX_DEPTH });

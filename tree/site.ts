@@ -1,7 +1,7 @@
 import path from "node:path";
 import { Document, DocumentError, readText } from "./document";
 import { Deferred, type Later, whenKnown } from "./later";
-import type { Position } from "./positions";
+import { type Position, digitsOf } from "./positions";
 import { type Path, type Problem, TreeError, formatPath, isError } from "./problems";
 import { suggest } from "./suggest";
 
@@ -58,8 +58,7 @@ export class Site {
 
   /** A number where text is meant. YAML reads `1.10` and `012` as numbers, so the text is taken from the file. */
   asWritten(value: number): string {
-    const { written } = this.origin.locate(this.path);
-    return written !== undefined && Number(written) === value ? written : String(value);
+    return digitsOf(value, this.origin.locate(this.path).written);
   }
 
   problem(severity: Problem["severity"], message: string): Problem {

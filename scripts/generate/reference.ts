@@ -10,7 +10,7 @@ Every key of the three components, \`Ai\`, \`Gateway\` and \`Agent\`. A tree fil
 
 - A type marked † may also be an Output. The others decide what is created, so they must be plain values.
 - Fixed words, such as \`AWS_IAM\`, may be written in any letter case.
-- A key with nothing under it counts as absent. A list of what is allowed, such as \`policies\`, is refused instead.
+- A key with nothing under it counts as absent. One that restricts access, such as \`policies\`, is refused instead.
 - Python spells the keys in snake_case. [Languages](languages.md) has the other differences.`;
 
 const code = (value: unknown): string => `\`${typeof value === "string" ? value : JSON.stringify(value)}\``;

@@ -238,6 +238,14 @@ describe("an OpenAPI spec's schemas", () => {
     assert.deepEqual(merged({ maximum: 20, exclusiveMaximum: false }, below9), { ...INTEGER, ...below9 });
   });
 
+  it("keeps the digits of a text's values in any part of an allOf", () => {
+    const openapi = JSON.stringify(posting({ allOf: [STRING, { enum: ["@"] }] }), null, 1).replace(
+      '"@"',
+      "01234, 1.10",
+    );
+    assert.deepEqual(sentBody(openapi), { ...STRING, enum: ["01234", "1.10"] });
+  });
+
   it("leaves out enums that exclude each other, and says so", () => {
     const openapi = posting({ ...STRING, allOf: [{ enum: ["pet"] }, { enum: ["cat"] }] });
     assert.deepEqual(sentBody(openapi), STRING);

@@ -26,6 +26,8 @@ describe("a tree file", () => {
     ["{ apiKey: *hunter2 }", /starts with "\*", put it in quotes/],
     ["{ apiKey:hunter2 }", /with the space/],
     ["{ apiKey=hunter2 }", /with the space/],
+    ["{ apiKey hunter2 }", /with the space/],
+    ["{ apiKey: abc,hunter2 }", /quotes around a value with a comma/],
     ["{ apiKey: a }\n  agents: { bot: { environment: { TOKEN:hunter2 } } }", /with the space/],
   ]) {
     it(`tells how to fix ${JSON.stringify(written)} without quoting the secret`, () => {
@@ -36,7 +38,7 @@ describe("a tree file", () => {
     });
   }
 
-  it("refuses a list of what is allowed that has nothing under it, since an absent one allows everything", () => {
+  it("refuses a restriction that has nothing under it, since an absent one allows more", () => {
     const text = `ai:
   tools:
     api: { openapi: s3://specs/api.json, operations: }
@@ -44,19 +46,27 @@ describe("a tree file", () => {
     ruled:
       policies:
         # - { allow: [api], anyone: true }
+    limited:
+      tools: [api]
+      policies: [{ allow: [api], anyone: true, arguments: }]
     signed:
       authorizer: { type: CUSTOM_JWT, jwt: { discoveryUrl: "${DISCOVERY_URL}", allowedClients: [web], allowedScopes: } }
   agents:
     bot:
       models:
-      description:`;
+      description:
+      role: { statements: [{ Effect: Allow, Action: s3:GetObject, Resource: "*", Condition: }] }`;
     const paths = [
       "ai.tools.api.operations",
       "ai.gateways.ruled.policies",
       "ai.gateways.signed.authorizer.jwt.allowedScopes",
+      "ai.gateways.limited.policies[0].arguments",
       "ai.agents.bot.models",
     ];
-    assertProblems(readFile(text), Object.fromEntries(paths.map((at) => [at, /has nothing under it/])));
+    assertProblems(readFile(text), {
+      ...Object.fromEntries(paths.map((at) => [at, /has nothing under it/])),
+      "ai.agents.bot.role.statements[0].Condition": /must map operators/,
+    });
   });
 
   it("gives an entry the service's settings under any spelling of its own", () => {

@@ -129,6 +129,14 @@ describe("a file's variables", () => {
     });
   }
 
+  it("leaves a number a number where no text is meant", () => {
+    const value = '!ToJsonString { a: "${opt:none, 0.70}", b: !If [Prod, 9.90, 1], c: !Select [0, [1.0]] }';
+    const args = { references: { Prod: "true" } };
+    assert.equal(descriptionOf(value, "", args), '{"a":0.7,"b":9.9,"c":1}');
+    assert.equal(descriptionOf("!If [Prod, 9.90, 1]", "", args), "9.90");
+    assert.equal(descriptionOf('!Join ["-", [!If [Prod, 012, 1], "${opt:none, 1.10}"]]', "", args), "012-1.10");
+  });
+
   it("goes on checking around a fault, and around values that only a deployment knows", () => {
     const text = "ai:\n  agents:\n    bot:\n      handler: ${opt:none}\n      description: ${ssm:/a}\n      gatway: x";
     assertProblems(readFile(text), { "ai.agents.bot.handler": /has no value/, "ai.agents.bot.gatway": /Did you mean/ });

@@ -2,7 +2,7 @@ import {
   type EitherShape,
   type RecordShape,
   type Shape,
-  isAllowList,
+  restricts,
   jsonTypeOf,
   takesOutput,
 } from "../definition/shapes";
@@ -10,6 +10,7 @@ import { Deferred, defer, isPending, isRecord, replaceDeferred } from "../later"
 import { formatPath } from "../problems";
 import { sortedEntries } from "../section";
 import type { Site } from "../site";
+import { closest } from "../suggest";
 
 /** Decides what becomes of a value that is not known yet. `shape` is absent where none may stand. */
 export type OnDeferred = (value: Deferred<unknown>, shape: Shape | undefined, site: Site) => unknown;
@@ -88,9 +89,9 @@ function conformRecord(
   for (const [written, entry] of Object.entries(value)) {
     const key = declaredKey(written, shape, value);
     const field = Object.hasOwn(shape.fields, key) ? shape.fields[key] : undefined;
-    if (entry === undefined || (field && entry === null && !isAllowList(field.shape))) continue;
+    if (entry === undefined || (field && entry === null && !restricts(field.shape))) continue;
     if (field) entries.set(key, entry === null ? null : conform(entry, field.shape, site.at(key), onDeferred));
-    else entries.set(withoutValue(key, entry), null);
+    else entries.set(entry === null && mayEndSecret(key, shape) ? "…" : withoutValue(key, entry), null);
   }
   for (const [key, field] of Object.entries(shape.fields)) {
     if (field.default !== undefined && !entries.has(key)) entries.set(key, field.default);
@@ -101,7 +102,14 @@ function conformRecord(
 }
 
 /** YAML reads `{apiKey:hunter2}` as one key. It will be refused by name, so what may be a secret is cut off. */
-const withoutValue = (key: string, entry: unknown): string => (entry === null ? key.replace(/([:=]).+/s, "$1…") : key);
+const withoutValue = (key: string, entry: unknown): string =>
+  entry === null ? key.replace(/([:=\s]).+/s, "$1…") : key;
+
+/** It also reads `{apiKey: abc,def}` as two keys. */
+function mayEndSecret(key: string, { fields }: RecordShape): boolean {
+  const holdsSecret = Object.values(fields).some(({ shape }) => shape.kind === "text" && shape.secret);
+  return holdsSecret && closest(key, Object.keys(fields)) === undefined;
+}
 
 /** Languages hand maps over in different orders, and the order would show in what is sent. */
 function inKeyOrder(value: unknown): unknown {

@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { ROOTS } from "../definition";
-import { RESERVED_KEYS, type Shape, isAllowList } from "../definition/shapes";
+import { RESERVED_KEYS, type Shape, restricts } from "../definition/shapes";
 import type { Roots } from "../generated/types";
 import { validators } from "../generated/validators";
 import { Deferred, isRecord } from "../later";
@@ -23,6 +23,8 @@ interface Fault {
   steps: Step[];
   message: string;
 }
+
+const RUN_TOGETHER = 'has no value. Put ": ", with the space, after each key, and quotes around a value with a comma.';
 
 /** Stands for an Output where the value has to be known. It passes no check, so it is reported like any bad value. */
 const MISPLACED_OUTPUT = Symbol("misplaced Output");
@@ -93,14 +95,14 @@ function explain(error: ErrorObject, tree: Container, root: Shape, offered?: str
   }
   const inside = (key: string, message: string): Fault => ({
     steps: [...steps, { container: value as Container, shape, key }],
-    message: /[:=]…$/.test(key) ? 'is a key and its value in one. Put ": ", with the space, between them.' : message,
+    message: key.endsWith("…") ? RUN_TOGETHER : message,
   });
 
   if (value === MISPLACED_OUTPUT) {
     return { steps, message: "must be a plain value, because it decides what is created. Only leaves may be Outputs." };
   }
-  if (value === null && isAllowList(shape)) {
-    return { steps, message: "has nothing under it. List what is allowed or, to allow everything, remove the key." };
+  if (value === null && restricts(shape)) {
+    return { steps, message: "has nothing under it. Fill it in or, to lift this restriction, remove the key." };
   }
   if (shape.kind === "map" && error.propertyName !== undefined) {
     const isReserved = RESERVED_KEYS.includes(error.propertyName);

@@ -149,7 +149,7 @@ export const agent: RecordShape = record(
         "ARN or settings give it a custom one instead, whose id it gets as `BEDROCK_AGENTCORE_CODE_INTERPRETER_ID`.",
     ),
     models: optional(
-      list(model, { allowList: true }),
+      list(model, { restricts: true }),
       "The only Bedrock models that it may call. `*` is a wildcard. By default, all.",
     ),
     environment: optional(

@@ -24,7 +24,7 @@ const customClaim = record("CustomClaim", "A claim that a token must carry.", {
   authorizingClaimMatchValue: required(claimMatch, "The comparison that it must pass."),
 });
 
-const values = list(text(), { min: 1, whole: true, allowList: true });
+const values = list(text(), { min: 1, whole: true, restricts: true });
 
 const jwt = record("Jwt", "Which tokens are let in. Give at least one rule; a token must pass every kind given.", {
   discoveryUrl: required(
@@ -39,7 +39,7 @@ const jwt = record("Jwt", "Which tokens are let in. Give at least one rule; a to
   allowedAudience: optional(values, "Accepted values of the `aud` claim."),
   allowedClients: optional(values, "Accepted values of the `client_id` claim."),
   allowedScopes: optional(values, "Scopes, of which a token needs one."),
-  customClaims: optional(list(customClaim, { min: 1 }), "Further claims, of which a token needs all."),
+  customClaims: optional(list(customClaim, { min: 1, restricts: true }), "Further claims, of which a token needs all."),
 });
 
 const type = choice(["AWS_IAM", "CUSTOM_JWT", "NONE"], { plain: true });

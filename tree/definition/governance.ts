@@ -21,7 +21,7 @@ const bound: NumberShape = { kind: "number", plain: true };
 const argumentLimit = record("ArgumentLimit", "The values that an argument may have. A call must give it.", {
   min: optional(bound, "The least that a number may be."),
   max: optional(bound, "The most that a number may be."),
-  oneOf: optional(list(word, { min: 1, max: 200, allowList: true }), "The only values that it may have."),
+  oneOf: optional(list(word, { min: 1, max: 200, restricts: true }), "The only values that it may have."),
 });
 
 const roleArn = text({
@@ -40,11 +40,14 @@ const accessRule = record("AccessRule", "Lets callers call tools.", {
   agents: optional(list(reference, { min: 1, max: 25 }), "Behind `AWS_IAM`: keys of `agents` that may call them."),
   roles: optional(list(roleArn, { min: 1, max: 25 }), "Behind `AWS_IAM`: ARNs of further roles that may call them."),
   claims: optional(
-    map(list(word, { min: 1, max: 200 }), { min: 1, max: 20 }),
+    map(list(word, { min: 1, max: 200 }), { min: 1, max: 20, restricts: true }),
     "Behind `CUSTOM_JWT`: claims that a token must all carry, each equal to one of the values given.",
   ),
   anyone: optional(flag({ plain: true }), "In place of callers: everyone whom the authorizer lets in may call them."),
-  arguments: optional(map(argumentLimit, { min: 1, max: 20 }), "Limits that a call's arguments must all keep."),
+  arguments: optional(
+    map(argumentLimit, { min: 1, max: 20, restricts: true }),
+    "Limits that a call's arguments must all keep.",
+  ),
 });
 
 const interceptor = either(
@@ -87,7 +90,7 @@ const rateLimit = record("RateLimit", "How often something may be called. Give `
 /** The keys of a gateway that say who may call what, and how often. */
 export const governance: Fields = {
   policies: optional(
-    list(either(word, accessRule), { min: 1, max: 1000, allowList: true }),
+    list(either(word, accessRule), { min: 1, max: 1000, restricts: true }),
     "Access rules: Cedar text, paths of Cedar files, or the short form. With any, what none allows is refused.",
   ),
   policyMode: optional(

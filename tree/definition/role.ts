@@ -27,7 +27,10 @@ const statement = record("Statement", "An IAM policy statement.", {
   NotAction: optional(actions, "The actions that it does not cover."),
   Resource: optional(resources, "The ARNs that it covers."),
   NotResource: optional(resources, "The ARNs that it does not cover."),
-  Condition: optional(free("Record<string, Record<string, unknown>>"), "When it applies, as IAM spells conditions."),
+  Condition: optional(
+    free("Record<string, Record<string, unknown>>", { restricts: true }),
+    "When it applies, as IAM spells conditions.",
+  ),
 });
 
 const roleArn = text({

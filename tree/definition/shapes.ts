@@ -15,6 +15,11 @@ interface Bounded {
   max?: number;
 }
 
+interface Restriction {
+  /** Without it, more is allowed. So a key whose last item was deleted must not pass for an absent one. */
+  restricts?: boolean;
+}
+
 export interface Format {
   pattern: RegExp;
   /** Completes "must be …". */
@@ -43,16 +48,14 @@ export interface ChoiceShape extends Leaf {
 }
 
 /** A single item counts as a list of one. */
-export interface ListShape extends Bounded {
+export interface ListShape extends Bounded, Restriction {
   kind: "list";
   item: Shape;
   /** The whole list may be one Output, as subnet ids often are. */
   whole?: boolean;
-  /** Without it, everything is allowed. So a key whose last item was deleted must not pass for an absent one. */
-  allowList?: boolean;
 }
 
-export interface MapShape extends Bounded {
+export interface MapShape extends Bounded, Restriction {
   kind: "map";
   value: Shape;
   key?: Format;
@@ -76,7 +79,7 @@ export interface EitherShape {
 }
 
 /** Data in someone else's format, such as a JSON Schema. Its keys are never touched. */
-export interface FreeShape {
+export interface FreeShape extends Restriction {
   kind: "free";
   /** Its type in TypeScript programs. */
   typescript: string;
@@ -111,7 +114,11 @@ export const record = (name: string, doc: string, fields: Fields): RecordShape =
   fields,
 });
 export const either = (...options: Shape[]): EitherShape => ({ kind: "either", options });
-export const free = (typescript: string): FreeShape => ({ kind: "free", typescript });
+export const free = (typescript: string, options?: Restriction): FreeShape => ({
+  kind: "free",
+  typescript,
+  ...options,
+});
 
 export const optional = (shape: Shape, doc: string, fallback?: Field["default"]): Field => ({
   shape,
@@ -143,7 +150,7 @@ export function takesOutput(shape: Shape): boolean {
   return "plain" in shape ? !shape.plain : ["text", "integer", "number", "flag", "choice"].includes(shape.kind);
 }
 
-export const isAllowList = (shape: Shape): boolean => shape.kind === "list" && shape.allowList === true;
+export const restricts = (shape: Shape): boolean => "restricts" in shape && shape.restricts === true;
 
 /** What the accepted spellings of a key have in common. */
 export const spelling = (key: string): string => key.replaceAll("_", "").toLowerCase();

@@ -56,7 +56,7 @@ export const tool: RecordShape = record("Tool", "A gateway target. Clients see i
   ),
   serverUrl: optional(text(), "For `openapi`: the API's address. Defaults to the spec's first public server."),
   operations: optional(
-    list(glob, { min: 1, allowList: true }),
+    list(glob, { min: 1, restricts: true }),
     "For `openapi`: the operations to serve, by id, tag or glob. A leading `!` leaves out, and the last match wins. " +
       "Defaults to all.",
   ),

@@ -122,6 +122,7 @@ function locate(treePath: Path, composed: Node, root: Node, resolver: Resolver):
     const isPlaced = node.source === root.source && (parent.value as Record<string, unknown>)?.[step] instanceof Node;
     shown = isPlaced ? node.path : [...shown, step];
   }
-  const { value } = resolver.peek(node);
-  return { ...(typeof value === "object" ? node : resolver.peek(node)).place, path: shown };
+  const opened = resolver.peek(node);
+  const { place } = typeof opened.value === "object" ? node : opened;
+  return { ...place, written: resolver.writtenAt(opened, treePath), path: shown };
 }

@@ -74,9 +74,7 @@ class Call {
 
   /** Computes from a list now or when it is known. */
   withList<T>(node: Node, compute: (items: unknown[]) => T | undefined, fault: string): unknown {
-    const opened = this.resolver.open(node);
-    const written = Array.isArray(opened.value) && opened.value.map((_, index) => this.value(opened.child(index)));
-    const list = gather(written ? written.filter((item) => item !== undefined) : this.value(node));
+    const list = gather(this.value(node));
     const result = (known: unknown): T | undefined => (Array.isArray(known) ? compute(known) : undefined);
     if (!(list instanceof Deferred)) return result(list) ?? this.resolver.fail(node, fault);
     return this.resolver.siteOf(node).whenKnown(list, (known, site) => result(known) ?? site.error(fault));
@@ -112,7 +110,10 @@ const FUNCTIONS: Record<string, (call: Call) => unknown> = {
   "Fn::Select"(call) {
     const [index, list] = call.items("index", "list");
     const position = Number(call.word(index));
-    return call.withList(list, (items) => items[position], "must be a list that has an item at this index.");
+    const picked = call.withList(list, (items) => items[position], "must be a list that has an item at this index.");
+    // For a number, this notes how it was written.
+    if (typeof picked === "number") call.value(call.resolver.descend(list, [position]));
+    return picked;
   },
   "Fn::If"(call) {
     const [condition, whenTrue, whenFalse] = call.items("condition", "value if true", "value if false");

@@ -16,6 +16,8 @@ export class Node {
     readonly source: { file: string; document: Document },
     readonly path: Path = [],
     readonly provenance: Provenance = "written",
+    /** How a number was written, where that was inside a variable. */
+    private readonly digits?: string | undefined,
   ) {}
 
   /** Absent parts have nodes too, so that a fault can be reported there. */
@@ -35,6 +37,11 @@ export class Node {
     return new Node(value, this.source, this.path, provenance);
   }
 
+  /** The value of a fallback, such as `1.10`, at the same place. */
+  holdingJson(text: string): Node {
+    return new Node(JSON.parse(text) ?? undefined, this.source, this.path, "computed", text.trim());
+  }
+
   /** A map or list of other nodes, at this place. */
   composed(parts: Record<string, Node | undefined> | Node[]): Node {
     const present = Array.isArray(parts) ? parts : Object.fromEntries(Object.entries(parts).filter(([, part]) => part));
@@ -42,7 +49,8 @@ export class Node {
   }
 
   get place(): ReturnType<Origin["locate"]> {
-    return { ...this.source.document.positionOf(this.path), path: this.path, file: this.source.file };
+    const position = this.source.document.positionOf(this.path);
+    return { ...position, written: this.digits ?? position.written, path: this.path, file: this.source.file };
   }
 }
 

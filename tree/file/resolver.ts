@@ -2,6 +2,7 @@ import { spelling } from "../definition/shapes";
 import { DocumentError } from "../document";
 import { Deferred, type Later, gather, isRecord, whenKnown } from "../later";
 import { MAX_DEPTH, MAX_FILE_BYTES } from "../limits";
+import { digitsOf } from "../positions";
 import { type Path, formatPath } from "../problems";
 import { type Report, Site } from "../site";
 import { intrinsicIn, resolveIntrinsic } from "./intrinsics";
@@ -56,6 +57,8 @@ export class Resolver {
   private readonly opening = new Set<Node>();
   private readonly resolving = new Set<Node>();
   private readonly inert = new WeakMap<object, boolean>();
+  /** By the path where each lands: the numbers that a function such as `Fn::If` picked. */
+  private readonly movedDigits = new Map<string, string>();
   private steps = 0;
   private characters = 0;
 
@@ -156,13 +159,23 @@ export class Resolver {
   /** Like `resolve`, for a value that leaves the place where it was written. */
   moved(node: Node, landing: Landing): unknown {
     const value = this.resolve(node, landing);
-    return typeof value === "number" ? keepingDigits(value, this.siteOf(this.open(node)).asWritten(value)) : value;
+    if (typeof value === "number") this.movedDigits.set(formatPath(landing.path), this.digitsOf(value, node, landing));
+    return value;
+  }
+
+  /** How the value of a node that lands at `path` was written. */
+  writtenAt(node: Node, path: Path): string | undefined {
+    return node.place.written ?? this.movedDigits.get(formatPath(path));
+  }
+
+  private digitsOf(value: number, node: Node, { path }: Landing): string {
+    return digitsOf(value, this.writtenAt(this.open(node), path));
   }
 
   /** A value that becomes part of a text. Its faults are reported at `user`. */
   textOf(node: Node, landing: Landing, user: Node = node): Later<string> {
     const value = this.resolve(node, landing);
-    if (typeof value === "number") return this.siteOf(this.open(node)).asWritten(value);
+    if (typeof value === "number") return this.digitsOf(value, node, landing);
     const message = "puts a list, a map or nothing into a text. Name a single value.";
     if (!(value instanceof Deferred)) return isScalar(value) ? String(value) : this.fail(user, message);
     return this.siteOf(user).whenKnown(value, (known, site) => String(isScalar(known) ? known : site.error(message)));
@@ -244,8 +257,7 @@ export class Resolver {
     if (template.some((part) => typeof part === "object")) return node.holding(written, "written");
     if (quoted) return node.holding(template.join(""));
     try {
-      const text = template.join("").trim();
-      return node.holding(keepingDigits(JSON.parse(text) ?? undefined, text));
+      return node.holdingJson(template.join(""));
     } catch {
       return this.fail(node, "a fallback must be a variable, a number, true, false, null or quoted text. Quote it.");
     }
@@ -297,10 +309,6 @@ function within(outer: Landing, key: string | number): Landing {
 
 const hasVariables = ({ value, provenance }: Node): boolean =>
   provenance === "written" && typeof value === "string" && value.includes("${");
-
-/** `1.10` and `012` stay text, which passes for a number where one is meant. */
-const keepingDigits = (value: unknown, written: string): unknown =>
-  /^-?[\d.]+$/.test(written) && String(value) !== written ? written : value;
 
 const isScalar = (value: unknown): boolean => ["string", "number", "boolean"].includes(typeof value);
 

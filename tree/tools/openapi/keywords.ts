@@ -11,8 +11,11 @@ const PLAIN = [
 ];
 const NUMBERS = new Set([...LOWER_BOUNDS, ...UPPER_BOUNDS, "multipleOf"]);
 
-/** A schema's keywords that hold no schema, each with a value of the type that OpenAPI gives it. */
-export function plainFieldsOf(node: Node): Json {
+/**
+ * A schema's keywords that hold no schema, each with a value of the type that OpenAPI gives it. `isText` is true if
+ * another part of its `allOf` says so.
+ */
+export function plainFieldsOf(node: Node, isText = false): Json {
   const fields = pick(node.hasAny(NUMBERS) ? withNumbers(node) : node.fields, PLAIN);
   if (typeof fields.type === "string") fields.type = fields.type.toLowerCase();
   if (!Array.isArray(fields.required) || fields.required.length === 0) delete fields.required;
@@ -21,7 +24,7 @@ export function plainFieldsOf(node: Node): Json {
       .at("required")
       .items()
       .map((name) => name.asWritten());
-  if (fields.type !== "string") return fields;
+  if (fields.type !== "string" && !isText) return fields;
   for (const key of ["default", "example", "const"])
     if (typeof fields[key] === "number") fields[key] = node.at(key).asWritten();
   if (Array.isArray(fields.enum) && fields.enum.some((value) => typeof value !== "string")) {

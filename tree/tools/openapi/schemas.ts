@@ -123,7 +123,10 @@ export class Schemas {
 
   private plainKeywords({ parts, reduced, nullable }: Composition): Json {
     const notes = reduced.map(({ note }) => note).filter((note) => typeof note === "string");
-    const all = parts.map(plainFieldsOf).concat(reduced.map((part) => pick(part, ["type", "enum", "not"])));
+    const isText = parts.some(({ fields }) => fields.type === "string");
+    const all = parts
+      .map((part) => plainFieldsOf(part, isText))
+      .concat(reduced.map((part) => pick(part, ["type", "enum", "not"])));
     const schema = all.shift() ?? {};
     for (const fields of all) {
       dropWiderFlags(schema, fields);
