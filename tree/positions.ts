@@ -7,6 +7,8 @@ export interface Position {
   line: number;
   /** A scalar as it was written: `1.10` where its value is 1.1. */
   written?: string;
+  /** An entry of a map whose key has no colon, such as `b` in `{ key: a,b }`. */
+  lacksColon?: boolean;
   children?: Map<string, Position>;
   /** A short form such as `!Join […]`, which is read as a map with one key. This is its value. */
   argument?: Position;
@@ -25,6 +27,8 @@ export function positionAt(root: Position, path: Path): Position {
 /** A number as text: as it was written, if that is known. */
 export const digitsOf = (value: number, written: string | undefined): string =>
   written !== undefined && Number(written) === value ? written : String(value);
+
+const COLON = /["']?\s*:/y;
 
 /** Maps out valid YAML. An entry of a map is on the line of its key. */
 export function indexPositions(text: string): Position {
@@ -53,13 +57,20 @@ export function indexPositions(text: string): Position {
     return position;
   }
 
+  function isWithoutColon(key: Event | undefined): boolean {
+    if (key?.type !== EVENT_ID.SCALAR) return false;
+    COLON.lastIndex = key.valueEnd;
+    return !COLON.test(text);
+  }
+
   function readChildren(keyed: boolean): Map<string, Position> {
     const children = new Map<string, Position>();
     while (events[next]?.type !== EVENT_ID.POP) {
+      const lacksColon = keyed && isWithoutColon(events[next]);
       const key = keyed ? readNode() : undefined;
       const value = readNode();
       if (key?.written === "<<") merge(value, children);
-      else children.set(key?.written ?? String(children.size), { ...value, line: (key ?? value).line });
+      else children.set(key?.written ?? String(children.size), { ...value, line: (key ?? value).line, lacksColon });
     }
     next++;
     return children;

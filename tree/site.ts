@@ -61,6 +61,11 @@ export class Site {
     return digitsOf(value, this.origin.locate(this.path).written);
   }
 
+  /** Whether this key was written without a colon, so that it may be the rest of a value that holds a comma. */
+  lacksColon(): boolean {
+    return this.origin.locate(this.path).lacksColon === true;
+  }
+
   problem(severity: Problem["severity"], message: string): Problem {
     const { path: shown, file, line } = this.origin.locate(this.path);
     const where = file === undefined ? {} : { file: path.relative(process.cwd(), file) };

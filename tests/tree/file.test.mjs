@@ -29,6 +29,16 @@ describe("a tree file", () => {
     ["{ apiKey hunter2 }", /with the space/],
     ["{ apiKey: abc,hunter2 }", /quotes around a value with a comma/],
     ["{ apiKey: a }\n  agents: { bot: { environment: { TOKEN:hunter2 } } }", /with the space/],
+    ["{ apiKey: a }\n  agents: { bot: { environment: { TOKEN: abc,hunter2 } } }", /value with a comma/],
+    ["{ apiKey: a }\n  agents: { bot: { environment: { TOKEN: a,hunter2=x,hunter2!, B: b } } }", /value with a comma/],
+    [
+      "{ apiKey: a }\n  agents: { bot: { artifact: { image: { buildArgs: { A: a,hunter2 } } } } }",
+      /value with a comma/,
+    ],
+    [
+      "{ apiKey: a }\nprovider: { environment: { TOKEN: a,hunter2 } }\nfunctions: { echo: { handler: echo.handler } }",
+      /value with a comma/,
+    ],
   ]) {
     it(`tells how to fix ${JSON.stringify(written)} without quoting the secret`, () => {
       const { tree, problems } = readFile(`ai:\n  credentials:\n    key: ${written}`);
@@ -37,6 +47,15 @@ describe("a tree file", () => {
       assert.doesNotMatch(JSON.stringify(problems), /hunter2/);
     });
   }
+
+  it("names a variable that was left empty, and takes an agent that is only a name", () => {
+    const { problems } = readFile('ai:\n  agents:\n    bot:\n      environment: { EMPTY: , "QUOTED" : }');
+    assert.deepEqual(
+      problems.map(({ path }) => path),
+      ["ai.agents.bot.environment.EMPTY", "ai.agents.bot.environment.QUOTED"],
+    );
+    assert.equal(readFile("ai: { agents: { one, two } }").tree.agents.length, 2);
+  });
 
   it("refuses a restriction that has nothing under it, since an absent one allows more", () => {
     const text = `ai:

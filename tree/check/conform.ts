@@ -59,7 +59,7 @@ export function conform(value: unknown, shape: Shape, site: Site, onDeferred: On
       const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
       return Object.fromEntries(
         entries.map(([key, entry]) => [
-          withoutValue(key, entry),
+          (entry ?? empty) === null && site.at(key).lacksColon() ? "…" : withoutValue(key, entry),
           conform(entry ?? empty, shape.value, site.at(key), onDeferred),
         ]),
       );

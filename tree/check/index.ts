@@ -25,6 +25,7 @@ interface Fault {
 }
 
 const RUN_TOGETHER = 'has no value. Put ": ", with the space, after each key, and quotes around a value with a comma.';
+const wasCut = (key: unknown): boolean => String(key).endsWith("…");
 
 /** Stands for an Output where the value has to be known. It passes no check, so it is reported like any bad value. */
 const MISPLACED_OUTPUT = Symbol("misplaced Output");
@@ -95,9 +96,10 @@ function explain(error: ErrorObject, tree: Container, root: Shape, offered?: str
   }
   const inside = (key: string, message: string): Fault => ({
     steps: [...steps, { container: value as Container, shape, key }],
-    message: key.endsWith("…") ? RUN_TOGETHER : message,
+    message: wasCut(key) ? RUN_TOGETHER : message,
   });
 
+  if (value === null && wasCut(steps.at(-1)?.key)) return { steps, message: RUN_TOGETHER };
   if (value === MISPLACED_OUTPUT) {
     return { steps, message: "must be a plain value, because it decides what is created. Only leaves may be Outputs." };
   }
