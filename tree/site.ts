@@ -21,8 +21,17 @@ export class Report {
   errors = 0;
   /** Absolute paths of the files that were read. */
   readonly files: Set<string> = new Set();
+  /** Those that may hold secrets: the tree file, and what its variables are taken from. */
+  readonly privateFiles: Set<string> = new Set();
   /** Paths whose faults are explained already: what else is wrong there only follows from it. */
   readonly explained: Set<string> = new Set();
+
+  addPrivateFiles(files: string[]): void {
+    for (const file of files) {
+      this.files.add(file);
+      this.privateFiles.add(file);
+    }
+  }
 }
 
 /** A place in the tree. Whatever checks a value is given its site, and reports through it. */

@@ -11,8 +11,8 @@ import type { Owner } from "../context";
 import { answered, inputs, unlessEmpty } from "../inputs";
 import { dashed } from "../names";
 import { type ScopedArn, ownArn } from "../scope";
-import { CREDENTIAL_NAMES, FORBIDDEN_NAMES } from "../zip/exclusions";
 import { prepareOutputFolder } from "../zip/output-folder";
+import { ignoreFileOf } from "./ignore-file";
 
 /** Builds an agent's image and pushes it to a repository of its own. The URI holds its digest. */
 export function buildImage(
@@ -75,14 +75,11 @@ export function buildImage(
  * Docker prefers an ignore file that is named after the Dockerfile. So a copy of the Dockerfile can have one that also
  * keeps secrets and Pulumi's files out of the context, and the user's own files stay as they are.
  */
-function writeDockerfile(owner: Owner, { dockerfile, ignored }: BuildSpec): string {
-  const anywhere = (names: readonly string[]): string[] => names.map((name) => `**/${name}`);
+function writeDockerfile(owner: Owner, build: BuildSpec): string {
   const file = path.resolve(OUTPUT_FOLDER, "images", owner.physicalName(dashed(64)), "Dockerfile");
   prepareOutputFolder(path.resolve(OUTPUT_FOLDER));
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, dockerfile);
-  // The last match wins, so the user can let a credential in, and nothing of the last group.
-  const lines = [...anywhere([...CREDENTIAL_NAMES, ".venv", ".serverless"]), ignored, ...anywhere(FORBIDDEN_NAMES), ""];
-  fs.writeFileSync(`${file}.dockerignore`, lines.join("\n"));
+  fs.writeFileSync(file, build.dockerfile);
+  fs.writeFileSync(`${file}.dockerignore`, ignoreFileOf(build));
   return file;
 }

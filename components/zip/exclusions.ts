@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { load } from "js-yaml";
 import picomatch from "picomatch";
@@ -17,7 +17,7 @@ function names(...globs: string[]): Matcher {
 export const FORBIDDEN_NAMES: readonly string[] =
   ".env* .git .agentcore .pulumi Pulumi*.yaml Pulumi*.yml Pulumi.json Pulumi.*.json".split(" ");
 export const CREDENTIAL_NAMES: readonly string[] = [
-  ".npmrc .yarnrc .yarnrc.yml .pypirc .netrc _netrc pip.conf .git-credentials",
+  "*.env .npmrc .yarnrc .yarnrc.yml .pypirc .netrc _netrc pip.conf .git-credentials",
   ".aws .ssh .gnupg .docker .kube .azure id_rsa id_ecdsa id_ed25519 *.tfstate *.tfstate.backup",
 ].flatMap((line) => line.split(" "));
 
@@ -25,7 +25,7 @@ export const CREDENTIAL_NAMES: readonly string[] = [
 export const isForbidden: Matcher = names(...FORBIDDEN_NAMES);
 
 /** Only a pattern that spells the name out adds these; `**` does not. */
-export const isCredential: Matcher = names(...CREDENTIAL_NAMES, "*.env");
+export const isCredential: Matcher = names(...CREDENTIAL_NAMES);
 
 /** What no deployed code needs, wherever it is. */
 export const isLitter: Matcher = names(
@@ -78,6 +78,11 @@ export function leadsToSecret(root: string, path: string): boolean {
     if (isForbidden(name) || isCredential(name) || isVirtualenv(part)) return true;
   }
   return false;
+}
+
+/** Where those of the files that exist really are. */
+export function realPaths(files: Iterable<string>): string[] {
+  return [...files].filter((path) => existsSync(path)).map((path) => realpathSync(path));
 }
 
 export function isVirtualenv(folder: string): boolean {

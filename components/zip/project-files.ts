@@ -1,7 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type Content, fileContent, type Layer } from "./contents";
-import { isBuildInput, isCredential, isLitter, leadsToSecret, programIn, upwards } from "./exclusions";
+import { isBuildInput, isCredential, isLitter, leadsToSecret, programIn, realPaths, upwards } from "./exclusions";
 import { PackagingError } from "./packaging-error";
 import { Patterns } from "./patterns";
 import type { Job } from "./round";
@@ -18,9 +18,7 @@ interface Candidate extends Found {
 export function projectFiles(job: Job, unwanted?: RegExp): Layer {
   const { source, round } = job;
   const treeFiles = round.once(["tree files", round.idOf(source.treeFiles)], () =>
-    round.once(["real paths", ...source.treeFiles], () => {
-      return new Set([...source.treeFiles].filter((path) => existsSync(path)).map((path) => realpathSync(path)));
-    }),
+    round.once(["real paths", ...source.treeFiles], () => new Set(realPaths(source.treeFiles))),
   );
   return round.once(["files", source.root, source.patterns, round.idOf(treeFiles), unwanted?.source], () => {
     const patterns = patternsOf(job);

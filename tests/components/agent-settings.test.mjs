@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import vm from "node:vm";
+import dockerignore from "@balena/dockerignore";
 import * as pulumi from "@pulumi/pulumi";
 import { describe, it } from "mocha";
 import { Agent } from "pulumi-agentcore";
@@ -9,11 +10,16 @@ import { isAllowed } from "../../dist/local/iam/index.js";
 import { deploy } from "../support/deploy.mjs";
 import { folderWith, repository } from "../support/folders.mjs";
 import { zipOf } from "../support/served-stack.mjs";
-import { assertProblems, read } from "../support/trees.mjs";
+import { CODE, assertProblems, read } from "../support/trees.mjs";
 
 const runtimeOf = (stack) => stack.one("AgentcoreAgentRuntime");
 const may = (stack, ...request) => isAllowed(stack.store, runtimeOf(stack).roleArn, ...request);
 const readBot = (bot, files) => read({ agents: { bot } }, files);
+
+function sentToDocker(stack, folder, names) {
+  const rules = fs.readFileSync(path.join(folder, `${stack.one("Image").dockerfile.location}.dockerignore`), "utf8");
+  return dockerignore({ ignorecase: false }).add(rules).filter(names);
+}
 
 describe("an agent's settings", () => {
   it("sends them, with AWS's defaults spelled out", async () => {
@@ -144,7 +150,7 @@ describe("an agent's artifact", () => {
     const { dockerfile, context, platforms, digest, target, buildArgs } = stack.one("Image");
     assert.deepEqual([context.location, platforms, target, buildArgs], [".", ["linux/arm64"], "run", { A: "1" }]);
     assert.equal(text(dockerfile.location), "FROM two");
-    assert.match(text(`${dockerfile.location}.dockerignore`), /\ndocs\n!\.env\n\*\*\/\.env\*\n/);
+    assert.deepEqual(sentToDocker(stack, folder, [".env", "docs/a.md", "app.py"]), ["app.py"]);
     const { repositoryUrl, name } = stack.one("Repository");
     assert.match(name, /^team\/test-dev-/);
     assert.equal(
@@ -152,6 +158,38 @@ describe("an agent's artifact", () => {
       `${repositoryUrl}@${digest}`,
     );
   });
+
+  for (const [ignored, more] of [
+    ["", []],
+    ["*\n!src\n!*.yml", []],
+    ["!.npmrc\r\n! ./keys.prod.yml\r\n!src/*.env\r\n!.env\r\n", [".npmrc", "src/app.env", "keys.prod.yml"]],
+    ["!**/.npmrc\nsrc/.npmrc", [".npmrc"]],
+  ]) {
+    it(`is built without private files that the ignore file ${JSON.stringify(ignored)} does not name`, async () => {
+      const tree = `
+useDotenv: [src/settings.txt]
+custom:
+  staged: \${file(keys.\${sls:stage}.yml)}
+  odd: \${file(!clés [1].yml)}
+  linked: \${file(link.yml)}
+ai: { tools: { api: { function: echo, toolSchema: schema.yml } }, agents: { bot: } }
+functions: { echo: { handler: echo.handler } }`;
+      const wanted = ["src/app.py", "schema.yml"];
+      const secrets = [".env", ".npmrc", "prod.env", "src/.npmrc", "src/app.env", "src/.venv/x", "src/settings.txt"];
+      secrets.push("keys.dev.yml", "keys.prod.yml", "!clés [1].yml", "src/real.yml", "ai.yml");
+      const folder = folderWith({
+        ...Object.fromEntries([...wanted, ...secrets].map((name) => [name, "{}"])),
+        ...CODE,
+        "ai.yml": tree,
+        "schema.yml": "[{ name: echo, description: Echoes, inputSchema: { type: object } }]",
+        Dockerfile: "FROM scratch",
+        ".dockerignore": ignored,
+      });
+      fs.symlinkSync("src/real.yml", path.join(folder, "link.yml"));
+      const stack = await deploy({ file: "ai.yml" }, { folder });
+      assert.deepEqual(sentToDocker(stack, folder, [...wanted, ...secrets]), [...wanted, ...more]);
+    });
+  }
 
   it("is an image if there is a Dockerfile and no handler, and otherwise a zip", () => {
     const kindOf = (bot, files) => readBot(bot, files).tree.agents[0].artifact.kind;

@@ -23,16 +23,21 @@ custom:
   unused: \${file(secrets.yml):password}
   staged: \${file(./keys.\${opt:stage, 'dev'}.json)}
   fallback: \${opt:stage, file('config/backup.yml'):stage}
+  nested: \${file(vault-\${opt:stage, \${self:provider.stage}}.yml)}
+  other: \${file(accounts/\${opt:account}.yml)} \${file(\${self:custom.folder}/\${env:NODE_ENV}.json)}
   broad: \${file(\${sls:stage}.yml)} \${file(\${opt:name})} \${file(package.json):version} \${file(echo.mjs)}
 functions: { echo: { handler: echo.handler, package: { patterns: ["config/l*"] } } }
 ai: {}`;
-    const secrets = "settings.txt config/live.env secrets.yml keys.dev.json keys.prod.json config/backup.yml".split(
-      " ",
+    const secrets = [
+      "settings.txt config/live.env secrets.yml keys.dev.json keys.prod.json config/backup.yml",
+      "vault-prod.yml accounts/main.yml config/production.json prod.yml",
+    ].flatMap((line) => line.split(" "));
+    const files = Object.fromEntries(
+      [...secrets, "data.yml", "lib/data.json", "package.json"].map((name) => [name, "{}"]),
     );
-    const files = Object.fromEntries([...secrets, "data.yml", "package.json"].map((name) => [name, "{}"]));
     const stack = await deploy({ file: "ai.yml" }, { files: { ...files, "ai.yml": text } });
     const zipped = Object.keys(unzipSync(fs.readFileSync(stack.one("Function").code.file)));
-    assert.deepEqual(zipped.sort(), ["agent.py", "data.yml", "echo.mjs", "package.json"]);
+    assert.deepEqual(zipped.sort(), ["agent.py", "data.yml", "echo.mjs", "lib/data.json", "package.json"]);
   });
 
   it("gives functions, and no agent, the provider's defaults", async () => {

@@ -23,6 +23,8 @@ export interface BuildSpec extends BuildOptions {
   /** The texts of the Dockerfile and of the ignore file that Docker would use with it. */
   dockerfile: string;
   ignored: string;
+  /** Absolute paths of the tree's files that may hold secrets. */
+  privateFiles: ReadonlySet<string>;
   repository?: string;
   cacheFrom: string[];
 }
@@ -58,6 +60,7 @@ export function readBuild(written: ImageBuild, root: string, site: Site): BuildS
     root,
     dockerfile,
     ignored: (ignoreFile && textOf(ignoreFile)) ?? "",
+    privateFiles: site.report.privateFiles,
     repository: written.repository?.toLowerCase(),
     cacheFrom: written.cacheFrom ?? [],
   };

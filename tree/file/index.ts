@@ -36,7 +36,7 @@ const MOST_LISTED = 30;
 /** Reads a file in the shape of `serverless.yml`. */
 export function readTreeFile(file: string, inputs: FileInputs, report: Report): TreeFile | undefined {
   const folder = path.dirname(file);
-  report.files.add(file);
+  report.addPrivateFiles([file]);
   try {
     const document = new Document(readText(file), TREE_SCHEMA);
     const root = new Node(document.value, { file, document });

@@ -42,7 +42,7 @@ export class FileSources implements Sources {
   ) {
     this.resolver = outline.resolver;
     this.dotenvFiles = dotenvFiles(outline.at(root, "useDotenv")?.value, inputs.stage, this.resolver.folder);
-    this.register([...this.dotenvFiles, ...filesNamedIn(root.value, this.resolver.folder)]);
+    this.resolver.report.addPrivateFiles([...this.dotenvFiles, ...filesNamedIn(root.value, this.resolver.folder)]);
   }
 
   answer(source: string, parameters: string[], address: string, asker: Node): Node {
@@ -199,7 +199,7 @@ export class FileSources implements Sources {
         `${relative} is code, which is not run. Compute the value in the program, and give it in params.`,
       );
     }
-    if (staysOutOfZips(file)) this.register([file]);
+    if (staysOutOfZips(file)) this.resolver.report.addPrivateFiles([file]);
     if (!fs.existsSync(file)) return asker.holding(undefined);
     const node =
       this.included.get(file) ??
@@ -207,15 +207,11 @@ export class FileSources implements Sources {
         const text = readText(file);
         if (!/\.(ya?ml|json|tfstate)$/i.test(file)) return asker.holding(text);
         const document = new Document(text, TREE_SCHEMA);
-        this.register(filesNamedIn(document.value, this.resolver.folder));
+        this.resolver.report.addPrivateFiles(filesNamedIn(document.value, this.resolver.folder));
         return new Node(document.value, { file, document });
       });
     this.included.set(file, node);
     return node;
-  }
-
-  private register(files: string[]): void {
-    for (const file of files) this.resolver.report.files.add(file);
   }
 
   private reading<T>(asker: Node, name: string, read: () => T): T {
